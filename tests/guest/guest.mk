@@ -9,4 +9,4 @@ TESTS_QEMU += tests/guest/reload.sh
 TESTS_QEMU_6_12 += tests/guest/reload.sh
 TESTS_DEBUG += tests/guest/reload.sh
 TESTS_HOST += $(addprefix tests/guest/,like-env.sh faults.sh cache.sh runner.sh \
-	packages.sh)
+	packages.sh harnesses.sh)

@@ -9,19 +9,25 @@ mkdir "$scratch/work"
 cd "$scratch/work" || exit 1
 export PATH=$KOBJC_BUILD/bin:$PATH
 
+# Leaves a mark, since the status of a pipe's head or a $(...) may go unread.
+fail() {
+	touch "$scratch/failed"
+	exit 1
+}
+
 # expect WHAT GOT WANTED
 expect() {
 	[[ $2 == "$3" ]] && return
-	printf '%s: got %q, wanted %q\n' "$@"
-	exit 1
+	printf '%s: got %q, wanted %q\n' "$@" >&2
+	fail
 }
 
 # expect_in FILE PATTERN
 expect_in() {
 	grep -qE -- "$2" "$1" && return
-	echo "no '$2' in $1:"
-	cat "$1"
-	exit 1
+	echo "no '$2' in $1:" >&2
+	cat "$1" >&2 || true
+	fail
 }
 
 # expect_status STATUS COMMAND...: leaves the output in the files out and err.
@@ -40,13 +46,17 @@ skip() {
 
 # Runs each function whose name starts with test_, in a subshell with set -e.
 run_cases() {
-	local name number=0 names failed=0
+	local name number=0 names failed=0 status
 
 	mapfile -t names < <(compgen -A function test_)
+	((${#names[@]})) || { echo 'no function is named test_*'; return 1; }
 	echo "1..${#names[@]}"
 	for name in "${names[@]}"; do
+		rm -f "$scratch/failed"
 		(set -e; "$name") >"$scratch/log" 2>&1
-		case $? in
+		status=$?
+		[[ ! -e $scratch/failed ]] || status=1
+		case $status in
 		0) echo "ok $((++number)) ${name#test_}" ;;
 		77) echo "ok $((++number)) ${name#test_} # SKIP $(<"$scratch/log")" ;;
 		*)

@@ -17,7 +17,8 @@ cp -r "$KOBJC_SOURCE/userspace/examples" "$examples"
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig PATH=$prefix/bin:$PATH OBJC=$CLANG
 
 expect_story() {
-	kobjc-run --guest uml --timeout 600 "$1" | diff -u "$story" -
+	kobjc-run --guest uml --timeout 600 "$1" >told
+	diff -u "$story" told
 }
 
 test_compiles_and_runs() {

@@ -4,7 +4,8 @@
  *
  * A program defines cases with TEST() and returns run_tests() from main(). The
  * cases run in one process, in the order written, and print TAP; an argument
- * picks one by name. A check that fails says where, and the case goes on.
+ * picks one by name. A check that fails says where, and the case goes on. One
+ * that fails in a forked child fails the case too, however the child ends.
  */
 #ifndef KOBJC_TESTS_CHECK_H
 #define KOBJC_TESTS_CHECK_H
@@ -36,7 +37,10 @@ struct check_case {
 struct check_state {
 	struct check_case cases[CHECK_MAX_CASES];
 	int case_count;
+	/* In this process. */
 	int failures;
+	/* In it and all that it forks: shared memory, mapped by run_tests(). */
+	int *family_failures;
 	const char *skip_reason;
 	pthread_mutex_t events_lock;
 	char events[4096];
@@ -54,6 +58,9 @@ static inline bool check_that(const char *file, int line, bool holds,
 	if (holds)
 		return true;
 	__atomic_add_fetch(&check_state.failures, 1, __ATOMIC_RELAXED);
+	if (check_state.family_failures)
+		__atomic_add_fetch(check_state.family_failures, 1,
+				   __ATOMIC_RELAXED);
 	flockfile(stdout);
 	printf("# %s:%d: ", file, line);
 	va_start(arguments, format);
@@ -282,19 +289,24 @@ static inline void check_register(const char *name, void (*run)(void))
 
 static inline int run_tests(int argc, char **argv)
 {
+	int *failures = (int *)mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE,
+				    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	int count = 0;
 
+	REQUIRE(failures != MAP_FAILED);
+	*failures = check_state.failures;
+	check_state.family_failures = failures;
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	for (int i = 0; i < check_state.case_count; i++) {
 		const struct check_case *test = &check_state.cases[i];
-		int failures = check_state.failures;
+		int before = *failures;
 
 		if (argc > 1 && strcmp(argv[1], test->name) != 0)
 			continue;
 		check_state.skip_reason = NULL;
 		test->run();
 		count++;
-		if (check_state.failures != failures)
+		if (*failures != before)
 			printf("not ok %d %s\n", count, test->name);
 		else if (check_state.skip_reason)
 			printf("ok %d %s # SKIP %s\n", count, test->name,
@@ -304,7 +316,7 @@ static inline int run_tests(int argc, char **argv)
 	}
 	CHECK(count > 0);
 	printf("1..%d\n", count);
-	return check_state.failures != 0;
+	return *failures != 0;
 }
 
 #endif /* KOBJC_TESTS_CHECK_H */

@@ -106,7 +106,7 @@ static long log_initialize(id self, SEL sel)
 	return 0;
 }
 
-static struct {
+static struct pair_storage {
 	void *cls[OBJC_MAX_CLASS_SIZE / sizeof(void *)];
 	void *meta[OBJC_MAX_CLASS_SIZE / sizeof(void *)];
 } storage;
@@ -171,22 +171,23 @@ TEST(successor_inherits_nothing_from_a_disposed_class)
 
 static void message_disposed_class(void)
 {
-	Class cls = fresh_class([Root class]);
-	id object = [cls new];
-	void *copy[5];
+	/* In memory that outlives the class, so that the send may read it. */
+	static struct pair_storage kept;
+	Class cls = objc_initializeClassPair([Root class], "Stale",
+					     (Class)kept.cls, (Class)kept.meta);
+	id object;
 
 	add_method(cls, @selector(value), return_1);
+	objc_registerClassPair(cls);
+	object = [cls new];
 	CHECK_EQ([object value], 1);
-	/* A stale class word, without reading freed memory. */
-	memcpy(copy, (void *)cls, sizeof(copy));
 	objc_disposeClassPair(cls);
-	*(void **)object = copy;
-	[object other];
+	[object value];
 }
 
 TEST(stale_class_is_unknown)
 {
-	CHECK_FATAL(message_disposed_class, "other");
+	CHECK_FATAL(message_disposed_class, "value", "not a class");
 }
 
 static void dispose_compiled_class(void)

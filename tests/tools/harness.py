@@ -98,6 +98,10 @@ def by(key: str, items: list[Any]) -> dict[Any, Any]:
 def run_cases(namespace: Mapping[str, Any]) -> None:
     """Runs each function whose name starts with test_, and prints TAP."""
     names = [name for name in namespace if name.startswith("test_")]
+    if not __debug__:
+        sys.exit("PYTHONOPTIMIZE has turned the assertions off")
+    if not names:
+        sys.exit("no function is named test_*")
     failed = False
     print(f"1..{len(names)}")
     for number, name in enumerate(names, 1):
