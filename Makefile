@@ -24,8 +24,42 @@ comma := ,
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 
-.PHONY: all clean
+define HELP
+Building
+  all             The library, kobjc-run and the kobjc command (the default).
+  examples        The programs in userspace/examples.
+  module          kobjc.ko, for the running kernel or the one in KDIR=.
+  htmldocs        The manual.
+  deb             Debian packages.
+  clean           Remove the build directory, which B= chooses.
+Using
+  run             Compile SRC= and run it, in a guest if need be.
+  install         Install all but the module, under PREFIX= and DESTDIR=.
+  install-module  Install the module.
+  uninstall       Remove what install put there.
+Testing (T='word...' selects tests; V=1 shows their output)
+  test            The tests that run in User-Mode Linux or on this machine.
+  test-all        Those, and the tests on the kernels that QEMU boots.
+  kunit           The module's unit tests alone.
+  test-debug      Every guest's tests, on the debug kernel.
+  test-inline     Every test program, built with the inlined probe.
+  test-uapi-full  The tests of the module's limits, at their full size.
+  test-deb        Install and use the Debian packages in a guest.
+  test-in-tree    Build the module as a part of the kernel's tree.
+  stress          Race sends against changes for DURATION= seconds.
+  fuzz            Fuzz the ioctls for DURATION= seconds.
+  coverage        Report the module's line coverage.
+  bench           Run the benchmarks.
+Style (FILES='path...' limits them)
+  lint            Run every linter.
+  format          Rewrite C and Objective-C with clang-format.
+endef
+
+.PHONY: all clean help
 all:
+
+help:
+	@:$(info $(HELP))
 
 clean:
 	rm -rf $(B)

@@ -19,7 +19,7 @@ SOURCE = Path(__file__).resolve().parent.parent
 BOOT_SECONDS = 600
 SHOWN_LINES = 200
 # A test that runs make must not inherit this run's goals and jobs.
-MAKE_VARIABLES = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "T", "V")
+MAKE_VARIABLES = "MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES T EXCEPT V".split()
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ GROUPS = {
         Group("debug", ("--kernel", "debug"), 600),
         Group("uml", ("--guest", "uml"), 120),
         Group("host", (), 900),
+        Group("host-qemu", (), 1800),
         Group("qemu", ("--kernel", "6.1"), 300),
         Group("qemu-6.12", ("--kernel", "6.12"), 300),
     )
@@ -193,7 +194,7 @@ class Runner:
         if self.failed:
             print("\nFailed:", *self.failed, sep="\n  ")
         if not self.totals:
-            print("No test was selected.")
+            print("No test was selected. Only make test-all has every group.")
         tail = f", {skipped} skipped" if skipped else ""
         print(f"{passed} passed, {failed} failed{tail}")
         return 1 if failed or not self.totals else 0

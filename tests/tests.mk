@@ -3,10 +3,13 @@
 # A fragment in tests/*/ adds executables, built or scripts, to these lists:
 #
 #   TESTS_UML        one boot of UML
+#   TESTS_HOST       on this machine, without the module; it may boot UML
 #   TESTS_QEMU       one boot of Debian's Linux 6.1, with two CPUs
 #   TESTS_QEMU_6_12  one boot of Debian's Linux 6.12, with two CPUs
 #   TESTS_DEBUG      one boot of the debug kernel, with two CPUs
-#   TESTS_HOST       on this machine, without the module
+#   TESTS_HOST_QEMU  on this machine, for a test that needs one of those three
+#
+# "make test" runs the first two lists, and "make test-all" runs them all.
 #
 # A test that switches tracepoints also goes in TESTS_TRACING. Each group runs
 # those in a second boot, with kobjc-run's --one-thread.
@@ -15,14 +18,15 @@
 # prerequisite. Add Debian packages to PACKAGES_test.
 #
 # A test runs at the top of the tree, without input and under a time limit, with
-# KOBJC_BUILD, KOBJC_SOURCE, KOBJC_TEST_GROUP (uml, qemu, qemu-6.12, debug or
-# host), CC and CLANG set. In a guest it is root and KOBJC_MODULE names
-# kobjc.ko; if it unloads the module it must load it again.
+# KOBJC_BUILD, KOBJC_SOURCE, KOBJC_TEST_GROUP (one of ALL_GROUPS), CC and CLANG
+# set. In a guest it is root and KOBJC_MODULE names kobjc.ko; if it unloads the
+# module it must load it again.
 #
 # Exit status 0 passes, 77 skips (the last line says why), any other fails. A
 # test that prints a TAP plan (1..N) is counted by case and must meet the plan.
 #
 #   make test T='word...'  only tests with one of the words in GROUP:PATH
+#   make test EXCEPT=...   no test with one of these words
 #   make test V=1          show every test's output
 #   make test TEST_TIMEOUT=seconds
 #   make test-debug        every guest's tests, on the debug kernel
@@ -33,39 +37,54 @@ TESTS_DEBUG := $(sort $(TESTS_DEBUG) $(TESTS_UML) $(TESTS_QEMU))
 TEST_TIMEOUT ?= 3600
 endif
 
-selected = $(foreach test,$(2),$(if $(T),$(if $(strip \
-	$(foreach word,$(T),$(findstring $(word),$(1):$(test:$(B)/%=%)))), \
-	$(test)),$(test)))
+QUICK_GROUPS := uml host
+ALL_GROUPS := $(QUICK_GROUPS) qemu qemu-6.12 debug host-qemu
+KUNIT_GROUPS := uml debug
 
-SELECTED_KUNIT := $(call selected,uml,$(wildcard tests/kunit))
-SELECTED_KUNIT_DEBUG := $(call selected,debug,$(wildcard tests/kunit))
-SELECTED_UML := $(call selected,uml,$(TESTS_UML))
-SELECTED_QEMU := $(call selected,qemu,$(TESTS_QEMU))
-SELECTED_QEMU_6_12 := $(call selected,qemu-6.12,$(TESTS_QEMU_6_12))
-SELECTED_DEBUG := $(call selected,debug,$(TESTS_DEBUG))
-SELECTED_HOST := $(call selected,host,$(TESTS_HOST))
+tests-uml := $(TESTS_UML)
+tests-host := $(TESTS_HOST)
+tests-qemu := $(TESTS_QEMU)
+tests-qemu-6.12 := $(TESTS_QEMU_6_12)
+tests-debug := $(TESTS_DEBUG)
+tests-host-qemu := $(TESTS_HOST_QEMU)
+
+# $(call has_word,WORDS,GROUP,TEST)
+has_word = $(strip $(foreach word,$(1),$(findstring $(word),$(2):$(3:$(B)/%=%))))
+# $(call is_selected,GROUP,TEST)
+is_selected = $(if $(call has_word,$(EXCEPT),$(1),$(2)),,$(call has_word,$(or $(T),:),$(1),$(2)))
+# $(call selected,GROUPS)
+selected = $(foreach group,$(1),$(foreach test,$(tests-$(group)), \
+	$(if $(call is_selected,$(group),$(test)),$(test))))
 
 RUN_TESTS = CC='$(CC)' CLANG='$(CLANG)' python3 -B tests/run.py --build $(B) \
 	--tracing $(TESTS_TRACING) \
 	$(if $(V),--verbose) $(if $(TEST_TIMEOUT),--timeout $(TEST_TIMEOUT))
 
+# $(call run_groups,GROUPS)
+run_groups = $(RUN_TESTS) --kunit $(foreach group,$(filter $(KUNIT_GROUPS),$(1)), \
+	$(if $(call is_selected,$(group),tests/kunit),$(group))) \
+	$(foreach group,$(1),--$(group) $(strip $(call selected,$(group))))
+
+# Tests are built on every CPU, unless the command line has a -j of its own or
+# another goal, such as clean, that has to keep its place in the order.
+ifeq ($(MAKELEVEL)$(filter-out test test-%,$(or $(MAKECMDGOALS),all)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
 PACKAGES_test += $(PACKAGES) python3
+PACKAGES_test-all += $(PACKAGES_test)
 PACKAGES_test-debug += $(PACKAGES_test)
 PACKAGES_kunit += $(GUEST_PACKAGES) python3
 
-.PHONY: test test-debug kunit
-test: all $(SELECTED_UML) $(SELECTED_QEMU) $(SELECTED_QEMU_6_12) \
-	$(SELECTED_DEBUG) $(SELECTED_HOST)
-	$(Q)$(RUN_TESTS) \
-		--kunit $(if $(SELECTED_KUNIT:%=x),uml) \
-			$(if $(SELECTED_KUNIT_DEBUG:%=x),debug) \
-		--uml $(SELECTED_UML) --qemu $(SELECTED_QEMU) \
-		--qemu-6.12 $(SELECTED_QEMU_6_12) --debug $(SELECTED_DEBUG) \
-		--host $(SELECTED_HOST)
+.PHONY: test test-all test-debug kunit
+test: all $(call selected,$(QUICK_GROUPS))
+	$(Q)$(call run_groups,$(QUICK_GROUPS))
 
-test-debug: all $(SELECTED_DEBUG)
-	$(Q)$(RUN_TESTS) --kunit $(if $(SELECTED_KUNIT_DEBUG:%=x),debug) \
-		--debug $(SELECTED_DEBUG)
+test-all: all $(call selected,$(ALL_GROUPS))
+	$(Q)$(call run_groups,$(ALL_GROUPS))
+
+test-debug: all $(call selected,debug)
+	$(Q)$(call run_groups,debug)
 
 kunit: $(GUEST)
 	$(Q)$(RUN_TESTS) --kunit uml

@@ -5,30 +5,30 @@
 
 export KOBJC_MODULE_SOURCE=$KOBJC_SOURCE/tests/guest/faulty
 
-# expect_fault 'FAULT...' OPTION...
+# expect_fault FAULT [OPTION...]
 expect_fault() {
-	expect_status 125 kobjc-run "${@:2}" sh -c "for fault in $1; do
-		echo \$fault >/sys/module/kobjc/parameters/fault; done; true"
+	expect_status 125 kobjc-run --guest uml "${@:2}" sh -c \
+		"echo $1 >/sys/module/kobjc/parameters/fault; true"
 }
 
 test_warning() {
-	expect_fault warn --guest uml
+	expect_fault warn
 	expect_in err 'WARNING: .*commit_fault'
 	expect_in err 'kernel reported a fault'
 }
 
 test_oops() {
-	expect_fault oops --guest uml
+	expect_fault oops
 	expect_in err 'commit_fault'
 }
 
 test_hang() {
-	expect_fault hang --guest uml --hang-timeout 4
+	expect_fault hang --hang-timeout 4
 	expect_in err 'the guest hangs'
 }
 
 test_module_left_in_use() {
-	expect_fault pin --guest uml
+	expect_fault pin
 	expect_in err 'cannot be unloaded'
 }
 
@@ -56,25 +56,6 @@ test_kmemleak_must_keep_working() {
 test_time_limit() {
 	KOBJC_TIMEOUT=1 expect_status 124 kobjc-run --guest uml sleep 600
 	expect_in err 'time limit of 1 s'
-}
-
-# This takes UML's serial line away, and means nothing to QEMU's kernel.
-test_qemu_takes_over_where_uml_cannot_run() {
-	expect_status 0 kobjc-run --append 'ssl0=none' uname -r
-	expect_in out '^6\.1\.'
-	expect 'lines of notice' "$(wc -l <err)" 1
-	expect_in err 'using QEMU'
-}
-
-test_debug_kernel_finds_leak_and_lock_inversion() {
-	expect_fault 'locks leak' --kernel debug
-	expect_in err 'circular locking dependency'
-	expect_in err 'unreferenced object .*size 64'
-}
-
-test_debug_kernel_finds_use_after_free() {
-	expect_fault use-after-free --kernel debug
-	expect_in err 'KASAN: slab-use-after-free'
 }
 
 run_cases

@@ -9,4 +9,5 @@ TESTS_QEMU += tests/guest/reload.sh
 TESTS_QEMU_6_12 += tests/guest/reload.sh
 TESTS_DEBUG += tests/guest/reload.sh
 TESTS_HOST += $(addprefix tests/guest/,like-env.sh faults.sh cache.sh runner.sh \
-	packages.sh harnesses.sh)
+	packages.sh harnesses.sh goals.sh)
+TESTS_HOST_QEMU += tests/guest/qemu.sh

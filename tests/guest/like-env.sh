@@ -152,16 +152,4 @@ test_bad_usage() {
 	expect_in err "whole number.*'soon'"
 }
 
-# QEMU is slow to boot, so one boot shows the same for it.
-test_qemu() {
-	head -c 200000 /dev/urandom >bytes
-	WORD=$'a\nb' expect_status 3 kobjc-run --guest qemu sh -c '
-		echo "$(nproc) $(uname -r | cut -c1-4) $(ls /sys/class/net)" \
-			"$WORD $1" >file
-		tee /dev/stderr; exit 3' sh 'c d' <bytes
-	cmp bytes out
-	cmp bytes err
-	expect file "$(cat file)" $'2 6.1. lo a\nb c d'
-}
-
 run_cases

@@ -37,4 +37,4 @@ PACKAGES_test-inline += $(PACKAGES_test)
 
 .PHONY: test-inline
 test-inline:
-	$(Q)$(MAKE) test INLINE_SHARE=% T=/inline/
+	$(Q)$(MAKE) test-all INLINE_SHARE=% T=/inline/

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 #
-# make test-deb and make test-in-tree each take minutes, so make test has neither.
+# make test-deb and make test-in-tree each take minutes, so test-all has neither.
 
 TESTS_HOST += tests/packaging/install.sh tests/packaging/docs.sh
 PACKAGES_test += cmake meson lld libobjc-12-dev $(PACKAGES_htmldocs)

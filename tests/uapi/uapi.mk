@@ -46,4 +46,4 @@ PACKAGES_test-uapi-full += $(PACKAGES_test)
 
 .PHONY: test-uapi-full
 test-uapi-full:
-	$(Q)KOBJC_TEST_PERCENT=100 $(MAKE) test T=/uapi/ TEST_TIMEOUT=3600
+	$(Q)KOBJC_TEST_PERCENT=100 $(MAKE) test-all T=/uapi/ TEST_TIMEOUT=3600
