@@ -1,0 +1,30 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+#
+# build-release.sh COMMIT DIRECTORY PROGRAM...
+# Builds COMMIT's library and test programs, and lists them in DIRECTORY/programs.
+# Where git does not have COMMIT, it leaves the reason in DIRECTORY/absent.
+set -euo pipefail
+
+commit=$1 release=$2
+shift 2
+programs=("${@/#/$release/build/tests/}")
+
+rm -f "$release"/{absent,programs}
+mkdir -p "$release"
+if ! why=$(git cat-file -e "$commit" 2>&1); then
+	echo "git's history here lacks the release, $commit${why:+: ${why%%$'\n'*}}" \
+		>"$release/absent"
+	exit 0
+fi
+
+# Files get the commit's time, so what was built from them stays up to date.
+if [[ ! -d $release/$commit ]]; then
+	rm -rf "${release:?}"/*
+fi
+git archive --prefix="$commit/" "$commit" | tar -x -C "$release"
+
+# Today's make variables and flags must not reach the release's rules.
+env -i PATH="$PATH" make -s -C "$release/$commit" B="$release/build" say= \
+	CC="$CC" CLANG="$CLANG" lib "${programs[@]}"
+printf '%s\n' "${programs[@]}" >"$release/programs"

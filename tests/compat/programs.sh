@@ -1,0 +1,33 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Programs that were linked with the release pass their own tests on today's
+# module, both with today's library and with the released one.
+. "$(dirname "$0")/release.sh"
+
+# expect_pass PROGRAM BUILD: with the library that is in that build directory.
+expect_pass() {
+	local status=0
+
+	LD_LIBRARY_PATH=$2/lib LD_DEBUG=libs LD_DEBUG_OUTPUT=$PWD/loaded \
+		"$1" >out 2>&1 || status=$?
+	cat out
+	expect status $status 0
+	expect_in out '^ok '
+	# The release's check.h forgets a failure in a child that then dies.
+	expect 'failed checks' "$(grep -E '^# [^ ]+:[0-9]+: ' out)" ''
+	expect library "$(sed -n 's/.*calling init: \(.*libkobjc.so.1\)$/\1/p' loaded.* |
+		sort -u)" "$2/lib/libkobjc.so.1"
+}
+
+# define_case NAME PROGRAM BUILD
+define_case() {
+	eval "test_$1() { rm -f loaded.*; expect_pass ${2@Q} ${3@Q}; }"
+}
+
+while read -r program; do
+	name=${program#"$release"/build/tests/}
+	define_case "todays_library_runs_${name//[\/-]/_}" "$program" "$KOBJC_BUILD"
+	define_case "released_library_runs_${name//[\/-]/_}" "$program" "$release/build"
+done <"$release/programs"
+
+run_cases
