@@ -19,33 +19,40 @@ ifeq ($(shell grep -l vm_flags_mod $(srctree)/include/linux/mm.h),)
 ccflags-y += -DKOBJC_LACKS_VM_FLAGS_MOD
 endif
 
+# The layers, lowest first.
 kobjc-y := \
-	kmod/arena.o \
-	kmod/cache.o \
-	kmod/category.o \
-	kmod/change.o \
-	kmod/class.o \
-	kmod/clone.o \
-	kmod/device.o \
-	kmod/fill.o \
-	kmod/image.o \
-	kmod/initialize.o \
-	kmod/inspect.o \
-	kmod/ioctl.o \
-	kmod/load.o \
-	kmod/lookup.o \
-	kmod/map.o \
-	kmod/mapping.o \
-	kmod/methods.o \
-	kmod/notice.o \
-	kmod/pair.o \
-	kmod/query.o \
-	kmod/realize.o \
-	kmod/request.o \
-	kmod/runtime.o \
-	kmod/selector.o \
-	kmod/slide.o \
-	kmod/trace.o
+	kmod/base/arena.o \
+	kmod/base/runtime.o \
+	kmod/base/selector.o
+
+kobjc-y += \
+	kmod/class/cache.o \
+	kmod/class/category.o \
+	kmod/class/class.o \
+	kmod/class/fill.o \
+	kmod/class/image.o \
+	kmod/class/initialize.o \
+	kmod/class/load.o \
+	kmod/class/methods.o \
+	kmod/class/notice.o \
+	kmod/class/realize.o \
+	kmod/class/slide.o \
+	kmod/class/trace.o
+
+kobjc-y += \
+	kmod/request/change.o \
+	kmod/request/clone.o \
+	kmod/request/inspect.o \
+	kmod/request/lookup.o \
+	kmod/request/map_images.o \
+	kmod/request/pair.o \
+	kmod/request/query.o \
+	kmod/request/request.o
+
+kobjc-y += \
+	kmod/device/device.o \
+	kmod/device/ioctl.o \
+	kmod/device/mmap.o
 
 kobjc-$(CONFIG_KOBJC_KUNIT_TEST) += $(patsubst $(kobjc-dir)%.c,%.o, \
 	$(sort $(wildcard $(kobjc-dir)tests/kunit/*.c)))

@@ -18,8 +18,8 @@
 
 #include <kunit/test.h>
 
-#include "request.h"
-#include "runtime.h"
+#include "base/runtime.h"
+#include "request/request.h"
 
 #define FAKE_UNMAPPED 0x1000
 #define FAKE_ARENA SZ_1G

@@ -6,9 +6,9 @@
 #include <linux/kthread.h>
 #include <linux/sched/signal.h>
 
-#include "clone.h"
 #include "fake.h"
-#include "inspect.h"
+#include "request/clone.h"
+#include "request/inspect.h"
 
 #define LIST_ROOM 16
 /* Ends a dialogue in which the kernel asks for calls for ever. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The limits, and requests that meet the memory cap, a fault or a SIGKILL. */
 
-#include "class.h"
+#include "class/class.h"
 #include "fake.h"
 
 #define EXPECT_PAST(call, what) EXPECT_LIMIT(call, what, KOBJC_MAX_##what)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Realization, the ivar slides that it finds, and the queries that cause it. */
 
-#include "class.h"
+#include "class/class.h"
 #include "fake.h"
 
 static const char *superclass_of(const char *cls)

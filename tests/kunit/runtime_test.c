@@ -4,7 +4,7 @@
 #include <linux/mman.h>
 
 #include "fake.h"
-#include "inspect.h"
+#include "request/inspect.h"
 
 #define CREATE_WITH(field, value)                               \
 	({                                                      \

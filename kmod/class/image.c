@@ -3,11 +3,11 @@
 
 #include <linux/sched.h>
 
+#include "base/runtime.h"
 #include "category.h"
 #include "image.h"
 #include "load.h"
 #include "notice.h"
-#include "runtime.h"
 #include "trace.h"
 
 struct kobjc_image *kobjc_image_find(struct kobjc_runtime *rt, u64 address)

@@ -7,8 +7,8 @@
 #include <linux/proc_fs.h>
 #include <linux/seq_file.h>
 
+#include "base/runtime.h"
 #include "device.h"
-#include "runtime.h"
 
 static unsigned int max_memory_mb = KOBJC_DEFAULT_MEMORY_MB;
 module_param(max_memory_mb, uint, 0644);

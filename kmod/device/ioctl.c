@@ -6,11 +6,11 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "clone.h"
+#include "base/runtime.h"
 #include "device.h"
-#include "inspect.h"
-#include "request.h"
-#include "runtime.h"
+#include "request/clone.h"
+#include "request/inspect.h"
+#include "request/request.h"
 
 static int read_user(void *to, u64 from, size_t size)
 {

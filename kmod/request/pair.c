@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Classes that are made at run time. */
 
-#include "category.h"
-#include "initialize.h"
+#include "base/runtime.h"
+#include "class/category.h"
+#include "class/initialize.h"
+#include "class/realize.h"
+#include "class/trace.h"
 #include "pair.h"
-#include "realize.h"
-#include "runtime.h"
-#include "trace.h"
 
 int kobjc_allocate_pair(struct kobjc_runtime *rt,
 			struct kobjc_allocate_pair *request)

@@ -6,8 +6,8 @@
 #include <linux/rcupdate.h>
 #include <uapi/linux/kobjc.h>
 
+#include "base/runtime.h"
 #include "class.h"
-#include "runtime.h"
 
 /**
  * struct kobjc_cache - The kernel's side of a table

@@ -4,9 +4,9 @@
 #include <linux/sched.h>
 #include <linux/sort.h>
 
+#include "base/runtime.h"
 #include "class.h"
 #include "methods.h"
-#include "runtime.h"
 
 #define to_methods(rb) rb_entry(rb, struct kobjc_methods, node)
 

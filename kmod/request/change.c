@@ -6,11 +6,11 @@
 
 #include <linux/sched.h>
 
-#include "cache.h"
-#include "category.h"
 #include "change.h"
-#include "realize.h"
-#include "slide.h"
+#include "class/cache.h"
+#include "class/category.h"
+#include "class/realize.h"
+#include "class/slide.h"
 
 static struct kobjc_class *get_class(struct kobjc_runtime *rt, u64 address)
 {

@@ -3,18 +3,18 @@
 
 #include <linux/nospec.h>
 
+#include "base/runtime.h"
 #include "change.h"
+#include "class/image.h"
+#include "class/initialize.h"
+#include "class/load.h"
+#include "class/notice.h"
+#include "class/slide.h"
 #include "clone.h"
-#include "image.h"
-#include "initialize.h"
-#include "load.h"
 #include "lookup.h"
-#include "notice.h"
 #include "pair.h"
 #include "query.h"
 #include "request.h"
-#include "runtime.h"
-#include "slide.h"
 
 /* Programs depend on these sizes, so a change has to be deliberate. */
 #define FORMAT(command, type, bytes, known_flags)                        \

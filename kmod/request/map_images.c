@@ -10,13 +10,13 @@
 
 #include <linux/sched.h>
 
-#include "cache.h"
-#include "category.h"
-#include "image.h"
-#include "load.h"
-#include "notice.h"
-#include "realize.h"
-#include "trace.h"
+#include "class/cache.h"
+#include "class/category.h"
+#include "class/image.h"
+#include "class/load.h"
+#include "class/notice.h"
+#include "class/realize.h"
+#include "class/trace.h"
 
 /**
  * struct arrival - An image of the batch

@@ -7,13 +7,13 @@
 
 #include <linux/sched.h>
 
-#include "cache.h"
-#include "category.h"
+#include "class/cache.h"
+#include "class/category.h"
+#include "class/image.h"
+#include "class/initialize.h"
+#include "class/load.h"
+#include "class/slide.h"
 #include "clone.h"
-#include "image.h"
-#include "initialize.h"
-#include "load.h"
-#include "slide.h"
 
 static int clone_image(struct kobjc_runtime *to, struct kobjc_image *image)
 {

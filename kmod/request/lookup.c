@@ -5,12 +5,12 @@
  * +initialize, calls its resolvers and fills its cache.
  */
 
-#include "cache.h"
-#include "fill.h"
-#include "initialize.h"
+#include "class/cache.h"
+#include "class/fill.h"
+#include "class/initialize.h"
+#include "class/realize.h"
+#include "class/trace.h"
 #include "lookup.h"
-#include "realize.h"
-#include "trace.h"
 
 static bool asks(const struct kobjc_lookup *request, u32 flag)
 {

@@ -18,9 +18,9 @@
 #include <linux/pid.h>
 #include <linux/sched/signal.h>
 
+#include "base/runtime.h"
 #include "initialize.h"
 #include "notice.h"
-#include "runtime.h"
 #include "trace.h"
 
 /* Linux 6.1 wakes nobody when a thread exits, so waiters have to look. */

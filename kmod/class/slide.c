@@ -5,7 +5,7 @@
  * of threads may be given the same stores, since they are absolute.
  */
 
-#include "runtime.h"
+#include "base/runtime.h"
 #include "slide.h"
 
 static size_t slides_size(u32 room)

@@ -3,7 +3,7 @@
 
 #include <linux/string_helpers.h>
 
-#include "limits.h"
+#include "base/limits.h"
 
 #define CREATE_TRACE_POINTS
 #include "trace.h"

@@ -11,10 +11,10 @@
 #include <linux/pid.h>
 #include <linux/sched.h>
 
+#include "base/runtime.h"
 #include "category.h"
 #include "image.h"
 #include "load.h"
-#include "runtime.h"
 #include "slide.h"
 #include "trace.h"
 

@@ -6,13 +6,13 @@
 #include <linux/siphash.h>
 #include <linux/slab.h>
 
+#include "base/runtime.h"
 #include "cache.h"
 #include "category.h"
 #include "class.h"
 #include "initialize.h"
 #include "load.h"
 #include "notice.h"
-#include "runtime.h"
 #include "slide.h"
 
 /*

@@ -9,8 +9,8 @@
 #include <linux/mm.h>
 #include <linux/vmalloc.h>
 
+#include "base/runtime.h"
 #include "device.h"
-#include "runtime.h"
 
 static vm_fault_t fault(struct vm_fault *vmf)
 {

@@ -13,10 +13,10 @@
 
 #include <linux/sched.h>
 
+#include "base/runtime.h"
 #include "category.h"
 #include "notice.h"
 #include "realize.h"
-#include "runtime.h"
 #include "slide.h"
 #include "trace.h"
 

@@ -12,10 +12,10 @@
 #include <linux/pid.h>
 #include <linux/slab.h>
 
-#include "cache.h"
-#include "category.h"
-#include "image.h"
-#include "initialize.h"
+#include "class/cache.h"
+#include "class/category.h"
+#include "class/image.h"
+#include "class/initialize.h"
 #include "inspect.h"
 
 /**

@@ -6,8 +6,8 @@
 
 #include <linux/sched.h>
 
+#include "base/runtime.h"
 #include "notice.h"
-#include "runtime.h"
 
 struct notice {
 	struct list_head node;

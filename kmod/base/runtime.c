@@ -8,10 +8,10 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "class.h"
-#include "image.h"
-#include "load.h"
-#include "notice.h"
+#include "class/class.h"
+#include "class/image.h"
+#include "class/load.h"
+#include "class/notice.h"
 #include "runtime.h"
 
 int kobjc_lock(struct kobjc_runtime *rt, struct kobjc_header *request)
