@@ -36,6 +36,7 @@ kobjc-y += \
 	kmod/class/methods.o \
 	kmod/class/notice.o \
 	kmod/class/realize.o \
+	kmod/class/remove.o \
 	kmod/class/slide.o \
 	kmod/class/trace.o
 
@@ -43,11 +44,13 @@ kobjc-y += \
 	kmod/request/change.o \
 	kmod/request/clone.o \
 	kmod/request/inspect.o \
+	kmod/request/lifecycle.o \
 	kmod/request/lookup.o \
 	kmod/request/map_images.o \
 	kmod/request/pair.o \
 	kmod/request/query.o \
-	kmod/request/request.o
+	kmod/request/request.o \
+	kmod/request/unmap_image.o
 
 kobjc-y += \
 	kmod/device/device.o \

@@ -65,7 +65,7 @@ CHECKS_OFF_IN_TESTS = (
 )
 DEFAULT_FLAGS = ["-D_GNU_SOURCE", "-Iinclude", "-Iinclude/uapi", "-fblocks"]
 DEFAULT_FLAGS += ["-Itests/runtime", "-fobjc-runtime=macosx-10.15", "-w"]
-PARSING_FLAG = re.compile(r"-([DUIm]|std=|f(no-)?(objc|exceptions|constant))")
+PARSING_FLAG = re.compile(r"-([DUIm]|std=|f(no-)?(objc|exceptions|constant|ms-))")
 
 
 @dataclass

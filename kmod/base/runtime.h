@@ -136,17 +136,6 @@ struct kobjc_runtime {
 	char name[KOBJC_MAX_NAME + 1];
 };
 
-struct kobjc_runtime *
-kobjc_runtime_alloc(const struct kobjc_create *settings,
-		    const struct kobjc_process_ops *process,
-		    unsigned long max_bytes);
-struct kobjc_runtime *
-kobjc_runtime_create(struct kobjc_create *request,
-		     const struct kobjc_process_ops *process,
-		     unsigned long max_bytes);
-void kobjc_runtime_put(struct kobjc_runtime *rt);
-void kobjc_runtime_bind(struct kobjc_runtime *rt);
-
 int kobjc_lock(struct kobjc_runtime *rt, struct kobjc_header *request);
 void kobjc_unlock(struct kobjc_runtime *rt);
 int kobjc_yield(void);

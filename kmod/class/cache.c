@@ -3,7 +3,7 @@
  * Method caches.
  *
  * Writers hold the runtime's lock. A reader in the kernel holds
- * rcu_read_lock(), which keeps the descriptor alive. A reader in the process
+ * rcu_read_lock(), which keeps the cache record alive. A reader in the process
  * holds nothing and may sleep between any two instructions, so the tables
  * themselves keep these rules:
  *

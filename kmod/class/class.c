@@ -7,13 +7,8 @@
 #include <linux/slab.h>
 
 #include "base/runtime.h"
-#include "cache.h"
-#include "category.h"
 #include "class.h"
-#include "initialize.h"
-#include "load.h"
 #include "notice.h"
-#include "slide.h"
 
 /*
  * A key is the address of a pointer to the name, in a record or not. Names are
@@ -133,6 +128,35 @@ static struct kobjc_class *add_class(struct kobjc_runtime *rt, u64 address,
 	return cls;
 }
 
+/* Takes a class that owns nothing, and its own metaclass, out of the tables. */
+void kobjc_class_delete(struct kobjc_runtime *rt, struct kobjc_class *cls)
+{
+	struct kobjc_class *meta = kobjc_next_half(cls);
+	const char *name = cls->name;
+
+	lockdep_assert_held(&rt->lock);
+
+	list_del(&cls->node);
+	kobjc_count(&rt->stats.classes, -1);
+	kobjc_count(&rt->stats.realized, -kobjc_class_is_realized(cls));
+	kobjc_count(&rt->stats.missing, -!!(cls->flags & KOBJC_CLASS_MISSING));
+	kobjc_arena_names_changed(rt);
+	if (kobjc_class_is_duplicate(cls))
+		cls->peer->duplicates--;
+	if (meta)
+		remove_record(rt, meta);
+
+	/*
+	 * A rehash reads a name only under its bucket's lock, and all else that
+	 * does holds the runtime's. So the name needs no grace period.
+	 */
+	if (cls->named)
+		rhashtable_remove_fast(&rt->class_names, &cls->by_name,
+				       name_params);
+	remove_record(rt, cls);
+	kobjc_free_string(rt, name);
+}
+
 /* Returns an unrealized class that has no entry in the class table yet. */
 struct kobjc_class *kobjc_class_add_pair(struct kobjc_runtime *rt, u64 address,
 					 u64 meta_address, const char *name)
@@ -145,7 +169,7 @@ struct kobjc_class *kobjc_class_add_pair(struct kobjc_runtime *rt, u64 address,
 
 	meta = add_record(rt, meta_address);
 	if (IS_ERR(meta)) {
-		kobjc_class_remove(rt, cls);
+		kobjc_class_delete(rt, cls);
 		return meta;
 	}
 	meta->flags = KOBJC_CLASS_META;
@@ -198,28 +222,6 @@ int kobjc_class_add_rw(struct kobjc_runtime *rt, struct kobjc_class *cls)
 	return 0;
 }
 
-/* Frees what realization gave to one half, which is in no tree any more. */
-void kobjc_class_free_rw(struct kobjc_runtime *rt, struct kobjc_class *cls)
-{
-	struct kobjc_extension *extension;
-
-	kobjc_lists_forget(rt, &cls->ro.lists);
-	list_for_each_entry(extension, &cls->unattached, node) {
-		kobjc_lists_forget(rt, &extension->lists);
-		cond_resched();
-	}
-	if (!cls->rw)
-		return;
-
-	if (kobjc_class_is_meta(cls))
-		kobjc_initialize_forget(rt, cls);
-	else
-		kobjc_slides_free(rt, cls);
-	kobjc_class_free_ext(rt, cls);
-	kobjc_free(rt, cls->rw, sizeof(*cls->rw));
-	cls->rw = NULL;
-}
-
 void kobjc_class_set_realized(struct kobjc_runtime *rt, struct kobjc_class *cls)
 {
 	cls->flags |= KOBJC_CLASS_REALIZED;
@@ -238,71 +240,7 @@ void kobjc_class_link(struct kobjc_class *cls, struct kobjc_class *super)
 		kobjc_class_set_cached(super);
 }
 
-/* Frees all that a half without a cache owns, and leaves the record. */
-static void empty_half(struct kobjc_runtime *rt, struct kobjc_class *cls)
-{
-	kobjc_load_cancel(rt, &cls->load);
-	kobjc_class_free_rw(rt, cls);
-	kobjc_extensions_drop(rt, &cls->unattached);
-}
-
-/* A subclass that is left behind keeps its own methods and inherits none. */
-static void unlink_half(struct kobjc_runtime *rt, struct kobjc_class *cls)
-{
-	struct kobjc_class_rw *subclass;
-	struct hlist_node *next;
-
-	if (!kobjc_class_is_realized(cls))
-		return;
-
-	/* Whoever sees the new generation must find no answer cached. */
-	kobjc_cache_free(rt, cls);
-	hlist_for_each_entry_safe(subclass, next, &cls->rw->subclasses,
-				  sibling) {
-		kobjc_class_link(subclass->cls, NULL);
-		kobjc_cache_invalidate_tree(rt, subclass->cls, 0);
-		cond_resched();
-	}
-	kobjc_class_link(cls, NULL);
-	kobjc_arena_classes_changed(rt);
-}
-
-/* Removes a class that has no duplicate, and the metaclass that is its own. */
-void kobjc_class_remove(struct kobjc_runtime *rt, struct kobjc_class *cls)
-{
-	struct kobjc_class *meta = kobjc_next_half(cls);
-	const char *name = cls->name;
-
-	lockdep_assert_held(&rt->lock);
-
-	list_del(&cls->node);
-	kobjc_count(&rt->stats.classes, -1);
-	kobjc_count(&rt->stats.realized, -kobjc_class_is_realized(cls));
-	kobjc_count(&rt->stats.missing, -!!(cls->flags & KOBJC_CLASS_MISSING));
-	kobjc_arena_names_changed(rt);
-	if (kobjc_class_is_duplicate(cls))
-		cls->peer->duplicates--;
-
-	if (meta) {
-		unlink_half(rt, meta);
-		empty_half(rt, meta);
-		remove_record(rt, meta);
-	}
-	unlink_half(rt, cls);
-	empty_half(rt, cls);
-
-	/*
-	 * A rehash reads a name only under its bucket's lock, and all else that
-	 * does holds the runtime's. So the name needs no grace period.
-	 */
-	if (cls->named)
-		rhashtable_remove_fast(&rt->class_names, &cls->by_name,
-				       name_params);
-	remove_record(rt, cls);
-	kobjc_free_string(rt, name);
-}
-
-int kobjc_classes_init(struct kobjc_runtime *rt)
+int kobjc_class_tables_init(struct kobjc_runtime *rt)
 {
 	int err;
 
@@ -317,28 +255,11 @@ int kobjc_classes_init(struct kobjc_runtime *rt)
 	return err;
 }
 
-/* With no reader left, there is nothing to unlink, flush or wait for. */
-void kobjc_classes_destroy(struct kobjc_runtime *rt)
+/* Leaves the records to the caller, who finds them in the list of classes. */
+void kobjc_class_tables_destroy(struct kobjc_runtime *rt)
 {
-	struct kobjc_class *cls, *next;
-
 	rhashtable_destroy(&rt->class_names);
 	rhashtable_destroy(&rt->allocated_classes);
-
-	list_for_each_entry_safe(cls, next, &rt->classes, node) {
-		struct kobjc_class *meta = kobjc_next_half(cls);
-
-		if (meta) {
-			kobjc_cache_destroy(rt, meta);
-			empty_half(rt, meta);
-			kobjc_free(rt, meta, sizeof(*meta));
-		}
-		kobjc_cache_destroy(rt, cls);
-		empty_half(rt, cls);
-		kobjc_free_string(rt, cls->name);
-		kobjc_free(rt, cls, sizeof(*cls));
-		cond_resched();
-	}
 }
 
 void kobjc_class_describe(const struct kobjc_class *cls,

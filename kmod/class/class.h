@@ -194,8 +194,8 @@ static inline void kobjc_class_set_cached(struct kobjc_class *cls)
 		cls->cached = true;
 }
 
-int kobjc_classes_init(struct kobjc_runtime *rt);
-void kobjc_classes_destroy(struct kobjc_runtime *rt);
+int kobjc_class_tables_init(struct kobjc_runtime *rt);
+void kobjc_class_tables_destroy(struct kobjc_runtime *rt);
 
 struct kobjc_class *kobjc_class_add_pair(struct kobjc_runtime *rt, u64 address,
 					 u64 meta_address, const char *name);
@@ -204,7 +204,7 @@ struct kobjc_class *kobjc_class_add_duplicate(struct kobjc_runtime *rt,
 					      struct kobjc_class *meta,
 					      const char *name);
 int kobjc_class_take_name(struct kobjc_runtime *rt, struct kobjc_class *cls);
-void kobjc_class_remove(struct kobjc_runtime *rt, struct kobjc_class *cls);
+void kobjc_class_delete(struct kobjc_runtime *rt, struct kobjc_class *cls);
 
 struct kobjc_class *kobjc_class_find(struct kobjc_runtime *rt, u64 address);
 struct kobjc_class *kobjc_class_find_named(struct kobjc_runtime *rt,
@@ -213,7 +213,6 @@ struct kobjc_class *kobjc_class_super(struct kobjc_runtime *rt,
 				      const struct kobjc_class *cls);
 
 int kobjc_class_add_rw(struct kobjc_runtime *rt, struct kobjc_class *cls);
-void kobjc_class_free_rw(struct kobjc_runtime *rt, struct kobjc_class *cls);
 void kobjc_class_set_realized(struct kobjc_runtime *rt,
 			      struct kobjc_class *cls);
 void kobjc_class_link(struct kobjc_class *cls, struct kobjc_class *super);

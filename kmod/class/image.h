@@ -31,12 +31,5 @@ struct kobjc_image {
 struct kobjc_image *kobjc_image_find(struct kobjc_runtime *rt, u64 address);
 struct kobjc_image *kobjc_image_add(struct kobjc_runtime *rt, u64 address,
 				    const char *path);
-void kobjc_image_free(struct kobjc_runtime *rt, struct kobjc_image *image);
-void kobjc_images_destroy(struct kobjc_runtime *rt);
-
-int kobjc_map_images(struct kobjc_runtime *rt,
-		     struct kobjc_map_images *request);
-int kobjc_unmap_image(struct kobjc_runtime *rt,
-		      struct kobjc_unmap_image *request);
 
 #endif /* KOBJC_IMAGE_H */

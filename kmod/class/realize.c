@@ -17,6 +17,7 @@
 #include "category.h"
 #include "notice.h"
 #include "realize.h"
+#include "remove.h"
 #include "slide.h"
 #include "trace.h"
 

@@ -7,18 +7,8 @@
 #include <linux/proc_fs.h>
 #include <linux/seq_file.h>
 
-#include "base/runtime.h"
 #include "device.h"
-
-static unsigned int max_memory_mb = KOBJC_DEFAULT_MEMORY_MB;
-module_param(max_memory_mb, uint, 0644);
-MODULE_PARM_DESC(max_memory_mb,
-		 "Kernel memory that each new runtime may use, in MiB");
-
-unsigned long kobjc_max_bytes(void)
-{
-	return (unsigned long)READ_ONCE(max_memory_mb) * SZ_1M;
-}
+#include "request/lifecycle.h"
 
 static int open_device(struct inode *inode, struct file *file)
 {

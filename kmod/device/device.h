@@ -14,8 +14,6 @@ static inline struct kobjc_runtime *kobjc_file_runtime(struct file *file)
 	return smp_load_acquire(&file->private_data);
 }
 
-unsigned long kobjc_max_bytes(void);
-
 long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg);
 
 int kobjc_mmap(struct file *file, struct vm_area_struct *vma);

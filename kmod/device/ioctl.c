@@ -2,15 +2,21 @@
 /* Copies requests in and out, and decides who may send them. */
 
 #include <linux/file.h>
+#include <linux/moduleparam.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "base/runtime.h"
 #include "device.h"
 #include "request/clone.h"
 #include "request/inspect.h"
+#include "request/lifecycle.h"
 #include "request/request.h"
+
+static unsigned int max_memory_mb = KOBJC_DEFAULT_MEMORY_MB;
+module_param(max_memory_mb, uint, 0644);
+MODULE_PARM_DESC(max_memory_mb,
+		 "Kernel memory that each new runtime may use, in MiB");
 
 static int read_user(void *to, u64 from, size_t size)
 {
@@ -86,12 +92,14 @@ static int set_runtime(struct file *file, struct kobjc_runtime *rt)
 
 static int create(struct file *file, struct kobjc_create *request)
 {
+	unsigned long max_bytes =
+		(unsigned long)READ_ONCE(max_memory_mb) * SZ_1M;
 	struct kobjc_runtime *rt;
 
 	if (kobjc_file_runtime(file))
 		return -EBUSY;
 
-	rt = kobjc_runtime_create(request, &user_ops, kobjc_max_bytes());
+	rt = kobjc_runtime_create(request, &user_ops, max_bytes);
 	if (IS_ERR(rt))
 		return PTR_ERR(rt);
 	kobjc_runtime_bind(rt);

@@ -14,6 +14,7 @@
 #include "class/load.h"
 #include "class/slide.h"
 #include "clone.h"
+#include "lifecycle.h"
 
 static int clone_image(struct kobjc_runtime *to, struct kobjc_image *image)
 {
@@ -206,7 +207,7 @@ static int clone_contents(struct kobjc_runtime *to, struct kobjc_runtime *from)
 
 	to->stats.missing = from->stats.missing;
 	to->stats.cache_bytes = from->stats.cache_bytes;
-	/* No name has come or gone, so the child's remembered answers hold. */
+	/* No name has come or gone, so the child's memoized answers hold. */
 	*to->arena.header = *from->arena.header;
 	return kobjc_loads_clone(to, from);
 }

@@ -16,7 +16,9 @@
 #include "class/load.h"
 #include "class/notice.h"
 #include "class/realize.h"
+#include "class/remove.h"
 #include "class/trace.h"
+#include "images.h"
 
 /**
  * struct arrival - An image of the batch

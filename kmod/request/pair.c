@@ -5,6 +5,7 @@
 #include "class/category.h"
 #include "class/initialize.h"
 #include "class/realize.h"
+#include "class/remove.h"
 #include "class/trace.h"
 #include "pair.h"
 

@@ -5,12 +5,12 @@
 
 #include "base/runtime.h"
 #include "change.h"
-#include "class/image.h"
 #include "class/initialize.h"
 #include "class/load.h"
 #include "class/notice.h"
 #include "class/slide.h"
 #include "clone.h"
+#include "images.h"
 #include "lookup.h"
 #include "pair.h"
 #include "query.h"

@@ -22,18 +22,18 @@ def read_counts(directory: Path) -> dict[Line, bool]:
     for document in documents.splitlines():
         for source in json.loads(document)["files"]:
             path = Path(source["file"])
-            if path.parent.name != "kmod":
+            if path.parent.parent.name != "kmod":
                 continue
             for line in source["lines"]:
                 # A header's line is in every object that has inlined it.
-                key = (path.name, line["line_number"])
+                key = (f"{path.parent.name}/{path.name}", line["line_number"])
                 lines[key] = lines.get(key, False) or line["count"] > 0
     return lines
 
 
 def print_row(name: str, lines: set[Line], columns: list[set[Line]]) -> None:
     shares = (f"{len(run & lines) / len(lines):9.1%}" for run in columns)
-    print(f"{name:14}{len(lines):6}", *shares, sep="")
+    print(f"{name:24}{len(lines):6}", *shares, sep="")
 
 
 def main() -> None:
@@ -49,7 +49,7 @@ def main() -> None:
     columns.append(together)
 
     titles = [directory.name for directory in args.parts] + ["together"]
-    print(f"{'':14}{'lines':>6}", *(f"{title:>9}" for title in titles), sep="")
+    print(f"{'':24}{'lines':>6}", *(f"{title:>9}" for title in titles), sep="")
     for name in sorted({name for name, _ in lines}):
         print_row(name, {line for line in lines if line[0] == name}, columns)
     print_row("kmod/", lines, columns)

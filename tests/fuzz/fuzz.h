@@ -150,32 +150,6 @@ void note_feature(uint64_t feature);
 
 /* call.c: the threads that send requests */
 
-union request {
-	struct kobjc_header header;
-	struct kobjc_create create;
-	struct kobjc_attach attach;
-	struct kobjc_clone clone;
-	struct kobjc_map_images map_images;
-	struct kobjc_unmap_image unmap_image;
-	struct kobjc_load load;
-	struct kobjc_get_selector get_selector;
-	struct kobjc_get_class get_class;
-	struct kobjc_slide slide;
-	struct kobjc_list list;
-	struct kobjc_lookup lookup;
-	struct kobjc_subject subject;
-	struct kobjc_allocate_pair allocate_pair;
-	struct kobjc_register_pair register_pair;
-	struct kobjc_duplicate duplicate;
-	struct kobjc_set_superclass set_superclass;
-	struct kobjc_set_version set_version;
-	struct kobjc_add_method add_method;
-	struct kobjc_add_lists add_lists;
-	struct kobjc_method_imp method_imp;
-	struct kobjc_notice notice;
-	struct kobjc_inspect inspect;
-};
-
 #define ANY_ERROR (-1)
 
 /* The sorts of bad input that a run accounts for. */
@@ -197,7 +171,7 @@ struct call {
 	enum actor actor;
 	int fd;
 	unsigned int command;
-	union request request;
+	union kobjc_request request;
 	/* Where the kernel finds the request. */
 	uint64_t argument;
 	/* Which allocation or user copy is made to fail, or zero. */
@@ -210,7 +184,7 @@ struct call {
 
 	int result;
 	int error;
-	union request reply;
+	union kobjc_request reply;
 	/* Its memory changed while the kernel had it. */
 	bool disturbed;
 };

@@ -18,7 +18,7 @@
 
 #include <kunit/test.h>
 
-#include "base/runtime.h"
+#include "request/lifecycle.h"
 #include "request/request.h"
 
 #define FAKE_UNMAPPED 0x1000

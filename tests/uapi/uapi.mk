@@ -5,6 +5,7 @@
 include tests/runtime/programs.mk
 
 UAPI := $(TEST_BUILD)/uapi
+UAPI_FLAGS := -Iinclude/uapi -Itests/uapi/support -fms-extensions -Wno-microsoft-anon-tag
 
 uapi_objects = $(patsubst tests/uapi/%.c,$(UAPI)/objects/%.o,$(wildcard $(1:%=tests/uapi/%.c)))
 
@@ -12,7 +13,7 @@ $(UAPI)/objects/%.o: tests/uapi/%.c $(wildcard tests/uapi/support/*.h) \
 		tests/runtime/check.h tests/runtime/tasks.h include/uapi/linux/kobjc.h
 	$(call say,CC)
 	@mkdir -p $(@D)
-	$(Q)$(CC) -Og $(TEST_FLAGS) -Iinclude/uapi -Itests/uapi/support -c -o $@ $<
+	$(Q)$(CC) -Og $(TEST_FLAGS) $(UAPI_FLAGS) -c -o $@ $<
 
 # $(call uapi_program,NAME,SOURCES). Cases run in the order of linking.
 define uapi_rule
@@ -29,7 +30,7 @@ $(call uapi_program,isolation,isolation/* support/log)
 $(foreach name,allocation cgroup lifetimes stalls,$(call uapi_program,$(name),$(name)))
 
 $(call test_program,uapi/library,library.m $(addprefix support/,bulk.c client.c main.c system.c), \
-	-Iinclude/uapi -Itests/uapi/support)
+	$(UAPI_FLAGS))
 UAPI_LIBRARY := $(call test_file,uapi/library,O2)
 $(UAPI_LIBRARY): $(wildcard tests/uapi/support/*.h)
 

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Making a runtime, giving it to an address space, and freeing it. */
+
+#include <linux/mm.h>
+#include <linux/pid.h>
+#include <linux/random.h>
+#include <linux/sched/mm.h>
+#include <linux/slab.h>
+
+#include "class/load.h"
+#include "class/notice.h"
+#include "class/remove.h"
+#include "lifecycle.h"
+
+/* Returns a runtime whose arena is still empty, or an error. */
+struct kobjc_runtime *
+kobjc_runtime_alloc(const struct kobjc_create *settings,
+		    const struct kobjc_process_ops *process,
+		    unsigned long max_bytes)
+{
+	struct kobjc_runtime *rt;
+	int err;
+
+	rt = kvzalloc(sizeof(*rt), KOBJC_GFP);
+	if (!rt)
+		return ERR_PTR(-ENOMEM);
+
+	kref_init(&rt->ref);
+	rt->process = process;
+	rt->cookie = get_random_u64() | 1;
+	rt->flags = settings->header.flags;
+	rt->miss_imp = settings->miss_imp;
+	rt->forward_imp = settings->forward_imp;
+	rt->nop_imp = settings->nop_imp;
+	rt->max_bytes = max(max_bytes, sizeof(*rt));
+	rt->stats.bytes = sizeof(*rt);
+	mutex_init(&rt->lock);
+	kobjc_arena_init(&rt->arena, settings->arena, settings->arena_size);
+	rt->method_lists = RB_ROOT;
+	INIT_LIST_HEAD(&rt->images);
+	INIT_LIST_HEAD(&rt->loaders);
+	INIT_LIST_HEAD(&rt->notices);
+	init_waitqueue_head(&rt->initialize_wait);
+	spin_lock_init(&rt->waiters_lock);
+	INIT_LIST_HEAD(&rt->waiters);
+
+	err = kobjc_selectors_init(&rt->selectors);
+	if (err)
+		goto free_runtime;
+	err = kobjc_class_tables_init(rt);
+	if (err)
+		goto destroy_selectors;
+	return rt;
+
+destroy_selectors:
+	kobjc_selectors_destroy(rt);
+free_runtime:
+	kvfree(rt);
+	return ERR_PTR(err);
+}
+
+static int check_settings(struct kobjc_create *request)
+{
+	if (!request->abi_version || request->abi_version > KOBJC_ABI_VERSION)
+		return -EPROTONOSUPPORT;
+
+	if (request->arena_size > KOBJC_MAX_ARENA) {
+		request->header.limit = KOBJC_LIMIT_ARENA;
+		request->header.culprit = KOBJC_MAX_ARENA;
+		return -E2BIG;
+	}
+
+	if (request->reserved || request->arena_size < KOBJC_MIN_ARENA ||
+	    !IS_ALIGNED(request->arena_size, KOBJC_ARENA_GRANULE) ||
+	    !IS_ALIGNED(request->arena, PAGE_SIZE) || !request->arena ||
+	    request->arena > U64_MAX - request->arena_size ||
+	    request->miss_imp == request->forward_imp)
+		return -EINVAL;
+	return 0;
+}
+
+/* Returns a runtime that belongs to no address space yet, or an error. */
+struct kobjc_runtime *
+kobjc_runtime_create(struct kobjc_create *request,
+		     const struct kobjc_process_ops *process,
+		     unsigned long max_bytes)
+{
+	struct kobjc_runtime *rt;
+	int err;
+
+	err = check_settings(request);
+	if (err)
+		return ERR_PTR(err);
+
+	rt = kobjc_runtime_alloc(request, process, max_bytes);
+	if (IS_ERR(rt))
+		return rt;
+
+	err = kobjc_lock(rt, &request->header);
+	if (!err) {
+		err = kobjc_arena_start(rt);
+		if (!err)
+			err = kobjc_selectors_start(rt);
+		kobjc_unlock(rt);
+	}
+	if (err) {
+		kobjc_runtime_put(rt);
+		return ERR_PTR(err);
+	}
+
+	request->header.cookie = rt->cookie;
+	return rt;
+}
+
+/* The caller holds the lock, or has not yet shown the runtime to anyone. */
+void kobjc_runtime_bind(struct kobjc_runtime *rt)
+{
+	/* Pins the address alone, so that no other mm can come to have it. */
+	mmgrab(current->mm);
+	WRITE_ONCE(rt->mm, current->mm);
+	/* Pairs with the acquire in show_fdinfo(). */
+	smp_store_release(&rt->owner, get_pid(task_tgid(current)));
+}
+
+static void release(struct kref *ref)
+{
+	struct kobjc_runtime *rt = container_of(ref, struct kobjc_runtime, ref);
+
+	/* Nobody else is left. The lock is for the assertions. */
+	mutex_lock(&rt->lock);
+	kobjc_classes_destroy(rt);
+	kobjc_images_destroy(rt);
+	kobjc_loaders_destroy(rt);
+	kobjc_notices_drop_after(rt, &rt->notices);
+	kobjc_selectors_destroy(rt);
+	kobjc_arena_destroy(rt);
+	mutex_unlock(&rt->lock);
+
+	WARN_ON_ONCE(rt->stats.bytes != sizeof(*rt));
+	if (rt->mm)
+		mmdrop(rt->mm);
+	put_pid(rt->owner);
+	mutex_destroy(&rt->lock);
+	kvfree(rt);
+}
+
+void kobjc_runtime_put(struct kobjc_runtime *rt)
+{
+	kref_put(&rt->ref, release);
+}
