@@ -3,8 +3,9 @@
 # libkobjc, its start objects and its pkg-config packages, usable in place.
 
 LIB_SONAME := libkobjc.so.1
+LIB_LAYERS := kernel dispatch send protocol object reflect loader
 LIB_SOURCES := $(wildcard $(addprefix userspace/lib/, \
-	$(foreach part,core object reflect,$(part)/*.c $(part)/*.m $(part)/*.S)))
+	$(foreach part,$(LIB_LAYERS),$(part)/*.c $(part)/*.m $(part)/*.S)))
 LIB_OBJECTS := $(LIB_SOURCES:%=$(B)/obj/%.o)
 LIB_CPPFLAGS := -D_GNU_SOURCE -Iinclude -Iinclude/uapi -Iuserspace/lib
 # Exceptions and thread cancellation unwind through the library's C frames.
@@ -48,17 +49,17 @@ $(B)/obj/userspace/lib/%.m.o: userspace/lib/%.m
 		-MMD -MP -c -o $@ $<
 
 $(B)/lib/kobjc/kobjc-plugin-start.o: START_FLAGS := -DKOBJC_PLUGIN
-$(B)/lib/kobjc/%-start.o: userspace/lib/start/start.S userspace/lib/start/image.h
+$(B)/lib/kobjc/%-start.o: userspace/lib/start/start.S userspace/lib/send/image-format.h
 	$(call say,AS)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(START_FLAGS) -c -o $@ $<
+	$(Q)$(CC) $(START_FLAGS) -Iuserspace/lib -c -o $@ $<
 
 # An archive, so that an image that does not send goes without.
 $(B)/lib/kobjc/send.a: userspace/lib/start/send.S \
-		$(addprefix userspace/lib/core/,probe.h asm.h offsets.h)
+		$(addprefix userspace/lib/send/,macros.h asm.h offsets.h)
 	$(call say,AS)
 	@mkdir -p $(@D) $(B)/obj
-	$(Q)$(CC) -c -o $(B)/obj/send.o $<
+	$(Q)$(CC) -Iuserspace/lib -c -o $(B)/obj/send.o $<
 	$(Q)$(AR) rcsD $@ $(B)/obj/send.o
 
 $(B)/lib/kobjc/keep-sections.lld: userspace/lib/start/keep-sections.lld

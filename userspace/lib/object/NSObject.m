@@ -6,10 +6,10 @@
 #include <objc/NSObject.h>
 #include <objc/objc-arc.h>
 
-#include "core/report.h"
 #include "count.h"
 #include "immortal.h"
-#include "send.h"
+#include "kernel/report.h"
+#include "message.h"
 
 /* C has no name for a method's function. */
 __asm__(".globl kobjc_plain_retain, kobjc_plain_retain_weak\n"

@@ -5,8 +5,8 @@
 #include <objc/objc-arc.h>
 
 #include "count.h"
+#include "message.h"
 #include "pool.h"
-#include "send.h"
 #include "stripe.h"
 
 enum ownership { RETAIN, COPY, MUTABLE_COPY };

@@ -9,7 +9,7 @@
 #include <objc/objc-arc.h>
 
 #include "count.h"
-#include "send.h"
+#include "message.h"
 
 id _objc_rootRetain(id obj)
 {

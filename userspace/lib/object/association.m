@@ -4,12 +4,12 @@
 
 #include <objc/objc-arc.h>
 
-#include "core/class.h"
-#include "core/report.h"
 #include "count.h"
+#include "kernel/report.h"
 #include "lifetime.h"
+#include "message.h"
 #include "pool.h"
-#include "send.h"
+#include "send/class.h"
 #include "stripe.h"
 
 struct association {

@@ -11,7 +11,7 @@
 #include <objc/runtime.h>
 
 #include "block.h"
-#include "core/report.h"
+#include "kernel/report.h"
 #include "stripe.h"
 
 #define STUBS_PER_PAGE (KOBJC_STUB_PAGE / KOBJC_STUB_SIZE)

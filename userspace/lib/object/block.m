@@ -12,8 +12,8 @@
 #include <objc/NSObject.h>
 #include <objc/objc-arc.h>
 
-#include "core/report.h"
 #include "immortal.h"
+#include "kernel/report.h"
 #include "lifetime.h"
 
 /* What a helper says it has captured. */

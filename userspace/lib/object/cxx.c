@@ -10,7 +10,7 @@
 #include <dlfcn.h>
 #include <stdbool.h>
 
-#include "core/report.h"
+#include "kernel/report.h"
 
 #define CXX_LIBRARY "libstdc++.so.6"
 

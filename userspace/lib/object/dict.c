@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "core/report.h"
+#include "kernel/report.h"
 
 #define MIN_CAPACITY 4
 

@@ -2,7 +2,7 @@
 /* What a for-in loop calls when its collection changes under it. */
 #include <objc/runtime.h>
 
-#include "core/report.h"
+#include "kernel/report.h"
 
 static void (*mutation_handler)(id);
 

@@ -12,9 +12,9 @@
 #include <objc/objc-arc.h>
 #include <objc/objc-exception.h>
 
-#include "core/report.h"
 #include "cxx.h"
-#include "send.h"
+#include "kernel/report.h"
+#include "message.h"
 
 /* What clang emits as OBJC_EHTYPE_$_Name. */
 struct catch_type {

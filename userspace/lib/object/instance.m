@@ -5,10 +5,10 @@
 
 #include <objc/objc-arc.h>
 
-#include "core/class.h"
 #include "count.h"
 #include "lifetime.h"
-#include "send.h"
+#include "message.h"
+#include "send/class.h"
 
 /* @selector() cannot spell these. */
 struct lazy_selector {

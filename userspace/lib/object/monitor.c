@@ -15,7 +15,7 @@
 #include <objc/objc-arc.h>
 #include <objc/objc-sync.h>
 
-#include "core/report.h"
+#include "kernel/report.h"
 #include "shadow.h"
 #include "thread.h"
 

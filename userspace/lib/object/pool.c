@@ -11,7 +11,7 @@
 
 #include <objc/objc-arc.h>
 
-#include "core/report.h"
+#include "kernel/report.h"
 #include "shadow.h"
 #include "thread.h"
 

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-#include "core/report.h"
+#include "kernel/report.h"
 
 void *kobjc_shadow_root[KOBJC_ROOT_BRANCHES];
 

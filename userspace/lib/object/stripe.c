@@ -4,7 +4,7 @@
 
 #include <objc/objc-arc.h>
 
-#include "core/report.h"
+#include "kernel/report.h"
 
 /* A power of two up to 64. Tests set 1, so that any nesting deadlocks. */
 #ifndef KOBJC_STRIPES

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "core/report.h"
+#include "kernel/report.h"
 
 static pthread_key_t exit_key;
 

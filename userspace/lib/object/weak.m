@@ -8,7 +8,7 @@
 
 #include "count.h"
 #include "lifetime.h"
-#include "send.h"
+#include "message.h"
 #include "stripe.h"
 
 static id read_variable(id *location)

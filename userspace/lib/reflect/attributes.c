@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/report.h"
 #include "encoding.h"
+#include "kernel/report.h"
 #include "property.h"
 
 struct attribute {

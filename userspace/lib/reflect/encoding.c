@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/abi.h"
-#include "core/report.h"
-#include "lock.h"
+#include "kernel/lock.h"
+#include "kernel/report.h"
+#include "send/abi.h"
 
 #define DIGITS "0123456789"
 /* The qualifiers, and the pointer sign: all are followed by a type. */

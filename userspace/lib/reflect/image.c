@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* The names of images, and the classes in each. */
-#include "core/image.h"
+#include "image-list.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/class.h"
-#include "result.h"
+#include "kernel/result.h"
+#include "send/class.h"
 
 /* The start of any block, with this one's function type. */
 struct class_block {

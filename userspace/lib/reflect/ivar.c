@@ -4,10 +4,10 @@
 
 #include <objc/objc-arc.h>
 
-#include "core/class.h"
-#include "core/report.h"
-#include "lock.h"
-#include "result.h"
+#include "kernel/lock.h"
+#include "kernel/report.h"
+#include "kernel/result.h"
+#include "send/class.h"
 
 /* The kernel would refuse to register a larger class, which is fatal. */
 #define MAX_INSTANCE_SIZE (UINT32_C(1) << 30)

@@ -5,8 +5,8 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "core/report.h"
-#include "lock.h"
+#include "kernel/lock.h"
+#include "kernel/report.h"
 
 /* Never freed. The links and @told are under kobjc_tree_lock. */
 struct listener {

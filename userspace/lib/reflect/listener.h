@@ -3,7 +3,7 @@
 #ifndef KOBJC_REFLECT_LISTENER_H
 #define KOBJC_REFLECT_LISTENER_H
 
-#include "core/image.h"
+#include "image-list.h"
 
 /* Called as @image is mapped: an unloaded plug-in may have had its address. */
 void kobjc_mark_unannounced(const struct kobjc_image *image);

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/class.h"
-#include "core/memo.h"
-#include "core/report.h"
-#include "lock.h"
+#include "kernel/lock.h"
+#include "kernel/memo.h"
+#include "kernel/report.h"
+#include "send/class.h"
 
 const char *property_getName(objc_property_t property)
 {

@@ -3,8 +3,8 @@
 #ifndef KOBJC_REFLECT_PROPERTY_H
 #define KOBJC_REFLECT_PROPERTY_H
 
-#include "core/abi.h"
-#include "result.h"
+#include "kernel/result.h"
+#include "send/abi.h"
 
 /* In these two, @list may be NULL. */
 objc_property_t kobjc_find_property(struct kobjc_property_list *list,

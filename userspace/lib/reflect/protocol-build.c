@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/report.h"
-#include "lock.h"
+#include "kernel/lock.h"
+#include "kernel/report.h"
 #include "property.h"
-#include "protocol.h"
+#include "protocol/protocol.h"
 
 /* Makes room for one more entry. Every kind of list has a one-word header. */
 static void *grow(void *list, size_t count, size_t entry_size)

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* What a protocol declares: its methods and its properties. */
-#include "protocol.h"
+#include "protocol/protocol.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/report.h"
+#include "kernel/report.h"
 #include "property.h"
 
 #define HAS_FIELD(protocol, field) \

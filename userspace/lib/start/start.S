@@ -4,7 +4,7 @@
  * It is all one COMDAT group, so that linking it twice does no harm.
  */
 
-#include "image.h"
+#include "send/image-format.h"
 
 #ifdef KOBJC_PLUGIN
 #define FLAGS KOBJC_IMAGE_PLUGIN

@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: MIT
+/* The descriptor of /dev/kobjc, and the arena that is mapped from it. */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "device.h"
+#include "options.h"
+#include "report.h"
+#include "request.h"
+#include "send/send.h"
+
+#define DEVICE "/dev/kobjc"
+/* Address space only. */
+#define ARENA_SIZE (512UL << 20)
+/* The kernel clears a request's status, so this shows that it never saw it. */
+#define UNSEEN 0xffffffff
+
+const struct kobjc_arena_header *kobjc_arena;
+
+static int descriptor = -1;
+static uint64_t cookie;
+
+/* The copy for a child: its descriptor or a negative errno, and its reply. */
+static int clone_descriptor;
+static struct kobjc_clone clone_reply;
+/* What it was copied from, or a negative errno. */
+static int parent_descriptor;
+/* In a child that got no copy, why not. */
+static int lost_to_fork;
+
+/* Stays clear of the standard streams, which a program may yet open. */
+static int open_device(void)
+{
+	int fd = open(DEVICE, O_RDONLY | O_CLOEXEC), low = fd;
+
+	if (fd >= 0 && fd <= STDERR_FILENO) {
+		fd = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+		close(low);
+	}
+	return fd;
+}
+
+static int map_arena(int placement)
+{
+	return mmap((void *)kobjc_arena, ARENA_SIZE, PROT_READ,
+		    MAP_SHARED | placement, descriptor, 0) == MAP_FAILED ?
+		       -errno :
+		       0;
+}
+
+static _Noreturn void give_up(const char *cause, const char *remedy)
+{
+	kobjc_report("cannot use " DEVICE ": %s; %s", cause, remedy);
+	exit(EXIT_FAILURE);
+}
+
+static _Noreturn void give_up_open(int error)
+{
+	if (error == EACCES || error == EPERM)
+		give_up(strerror(error),
+			"join the device's group (sudo adduser $USER kobjc, then log in again), or run the program with kobjc-run");
+	give_up(strerror(error),
+		"load the module (sudo insmod kobjc.ko, or sudo modprobe kobjc), or run the program with kobjc-run");
+}
+
+static _Noreturn void give_up_create(int error,
+				     const struct kobjc_header *request)
+{
+	char cause[KOBJC_CAUSE_SIZE];
+
+	if (error == -EPROTONOSUPPORT || error == -ENOTTY) {
+		int version = ioctl(descriptor, KOBJC_IOC_ABI_VERSION);
+
+		if (version < 0)
+			give_up("it is not the module's device",
+				"remove it and insmod kobjc.ko, or run the program with kobjc-run");
+		kobjc_report(
+			"cannot use " DEVICE
+			": the module has ABI version %d and the library needs %d; insmod the kobjc.ko that came with the library, or run the program with kobjc-run",
+			version, KOBJC_ABI_VERSION);
+		exit(EXIT_FAILURE);
+	}
+	kobjc_describe_error(cause, error, request);
+	give_up(cause, "allow the process more memory or address space");
+}
+
+void kobjc_device_open(void)
+{
+	struct kobjc_create request = {
+		.header.size = sizeof(request),
+		.abi_version = KOBJC_ABI_VERSION,
+		.arena_size = ARENA_SIZE,
+		.miss_imp = (uintptr_t)kobjc_miss_marker,
+		.forward_imp = (uintptr_t)kobjc_forward_marker,
+		.nop_imp = (uintptr_t)kobjc_nop,
+	};
+	int error;
+
+	if (kobjc_options[KOBJC_PRINT_CLASS_SETUP])
+		request.header.flags |= KOBJC_CREATE_NOTICE_SETUP;
+	if (kobjc_options[KOBJC_PRINT_REPLACED_METHODS])
+		request.header.flags |= KOBJC_CREATE_NOTICE_REPLACED;
+
+	descriptor = open_device();
+	if (descriptor < 0)
+		give_up_open(errno);
+
+	/* The kernel has to know the address before it can be mapped. */
+	kobjc_arena = mmap(NULL, ARENA_SIZE, PROT_NONE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	request.arena = (uintptr_t)kobjc_arena;
+	if (kobjc_arena == MAP_FAILED ||
+	    ioctl(descriptor, KOBJC_IOC_CREATE, &request))
+		give_up_create(-errno, &request.header);
+	cookie = request.header.cookie;
+
+	error = map_arena(MAP_FIXED);
+	if (error)
+		give_up_create(error, &request.header);
+}
+
+/* Returns -EBADF if @fd is not, or is no longer, our runtime's. */
+static int send_to(int fd, unsigned long command, struct kobjc_header *request)
+{
+	int result;
+
+	request->cookie = cookie;
+	request->status = UNSEEN;
+	result = ioctl(fd, command, request);
+	if (result < 0)
+		result = -errno;
+
+	if (request->status == UNSEEN || result == -ESTALE ||
+	    result == -ENXIO) {
+		request->status = 0;
+		return -EBADF;
+	}
+	return result;
+}
+
+/*
+ * Replaces a descriptor that the program has closed, and perhaps reused.
+ * Returns the new one, or a negative errno.
+ */
+static int reattach(int stale)
+{
+	struct kobjc_attach request = {
+		.header.size = sizeof(request),
+		.arena = (uintptr_t)kobjc_arena,
+	};
+	int fd = open_device();
+	int error = fd < 0 ? -errno :
+			     send_to(fd, KOBJC_IOC_ATTACH, &request.header);
+
+	if (error) {
+		if (fd >= 0)
+			close(fd);
+		return error;
+	}
+
+	if (__atomic_compare_exchange_n(&descriptor, &stale, fd, false,
+					__ATOMIC_RELAXED, __ATOMIC_RELAXED))
+		return fd;
+	/* Another thread was first, perhaps with this very number. */
+	if (fd != stale)
+		close(fd);
+	return stale;
+}
+
+/* Leaves in @fd the descriptor that it used, or else a negative errno. */
+static int send_or_reattach(int *fd, unsigned long command,
+			    struct kobjc_header *request)
+{
+	int result, cancellation;
+
+	*fd = __atomic_load_n(&descriptor, __ATOMIC_RELAXED);
+	result = send_to(*fd, command, request);
+	if (result != -EBADF)
+		return result;
+
+	/* open() would act on a cancellation, and a send is no such point. */
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+	*fd = reattach(*fd);
+	pthread_setcancelstate(cancellation, NULL);
+	return *fd < 0 ? *fd : send_to(*fd, command, request);
+}
+
+int kobjc_device_send(unsigned long command, struct kobjc_header *request)
+{
+	int result, fd;
+
+	if (lost_to_fork) {
+		char cause[KOBJC_CAUSE_SIZE];
+
+		kobjc_describe_error(cause, lost_to_fork, &clone_reply.header);
+		kobjc_fatal("fork could not copy the runtime: %s", cause);
+	}
+
+	result = send_or_reattach(&fd, command, request);
+	if (fd < 0)
+		kobjc_fatal("the program closed its descriptor of " DEVICE
+			    ", which cannot be opened again: %s",
+			    strerror(-fd));
+	return result;
+}
+
+void kobjc_device_clone(void)
+{
+	if (lost_to_fork)
+		return;
+	clone_reply =
+		(struct kobjc_clone){ .header.size = sizeof(clone_reply) };
+	clone_descriptor = send_or_reattach(&parent_descriptor, KOBJC_IOC_CLONE,
+					    &clone_reply.header);
+}
+
+void kobjc_device_drop_clone(void)
+{
+	if (!lost_to_fork && clone_descriptor >= 0)
+		close(clone_descriptor);
+}
+
+static int adopt_clone(void)
+{
+	struct kobjc_header request = { .size = sizeof(request) };
+	int error = 0;
+
+	/* The parent's would keep its runtime alive, and open to inspection. */
+	if (clone_descriptor < 0) {
+		if (parent_descriptor >= 0)
+			close(parent_descriptor);
+		return clone_descriptor;
+	}
+
+	descriptor = parent_descriptor;
+	if (dup3(clone_descriptor, descriptor, O_CLOEXEC) < 0)
+		error = -errno;
+	close(clone_descriptor);
+	cookie = clone_reply.cookie;
+
+	if (!error)
+		error = send_to(descriptor, KOBJC_IOC_ADOPT, &request);
+	return error ?: map_arena(MAP_FIXED_NOREPLACE);
+}
+
+/*
+ * A child that only means to exec must not suffer for a failure here. It gets
+ * an arena of zeros, in which every table misses, and its first request fails.
+ */
+void kobjc_device_adopt_clone(void)
+{
+	if (lost_to_fork)
+		return;
+
+	lost_to_fork = adopt_clone();
+	if (!lost_to_fork)
+		return;
+
+	if (mmap((void *)kobjc_arena, ARENA_SIZE, PROT_READ,
+		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE |
+			 MAP_FIXED_NOREPLACE,
+		 -1, 0) == MAP_FAILED)
+		kobjc_report("fork could not copy the runtime: %s",
+			     strerror(errno));
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Remembered answers, so that a repeated question stays out of the kernel. An
+ * answer holds for as long as the arena's generation stays what it was when
+ * the question was asked.
+ */
+#ifndef KOBJC_KERNEL_MEMO_H
+#define KOBJC_KERNEL_MEMO_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum kobjc_memo {
+	/* Selectors are never forgotten. */
+	KOBJC_MEMO_SELECTOR,
+	/* Forgotten when a class name comes or goes. */
+	KOBJC_MEMO_CLASS,
+	/* These are forgotten when any class changes or goes. */
+	KOBJC_MEMO_IMP,
+	KOBJC_MEMO_METHOD,
+	KOBJC_MEMO_METHOD_IMP,
+	KOBJC_MEMO_CONFORMS,
+	KOBJC_MEMO_PROPERTY,
+	KOBJC_MEMO_COUNT
+};
+
+struct kobjc_question {
+	enum kobjc_memo memo;
+	/* Compared as bytes, so a structure must have no padding. */
+	const void *key;
+	size_t key_size;
+	/* Set by kobjc_recall() for kobjc_remember(). */
+	uint64_t generation;
+};
+
+bool kobjc_recall(struct kobjc_question *question, void **answer);
+
+/* Follows a kobjc_recall() that returned false. */
+void kobjc_remember(const struct kobjc_question *question, void *answer);
+
+/* For fork. No other lock of the library's is taken under this one. */
+void kobjc_memo_lock(void);
+void kobjc_memo_unlock(void);
+
+#endif /* KOBJC_KERNEL_MEMO_H */

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* The diagnostics that the environment switches on. */
+#ifndef KOBJC_KERNEL_OPTIONS_H
+#define KOBJC_KERNEL_OPTIONS_H
+
+#include <stdbool.h>
+
+enum kobjc_option {
+	KOBJC_PRINT_IMAGES,
+	KOBJC_PRINT_CLASS_SETUP,
+	KOBJC_PRINT_LOAD_METHODS,
+	KOBJC_PRINT_INITIALIZE_METHODS,
+	KOBJC_PRINT_REPLACED_METHODS,
+	KOBJC_OPTION_COUNT
+};
+
+/* Constant once the library has started. */
+extern bool kobjc_options[KOBJC_OPTION_COUNT];
+
+void kobjc_read_options(void);
+
+#endif /* KOBJC_KERNEL_OPTIONS_H */

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* Finding the images among the objects that the dynamic loader has loaded. */
+#ifndef KOBJC_LOADER_DISCOVER_H
+#define KOBJC_LOADER_DISCOVER_H
+
+#include <link.h>
+
+#include "reflect/image-list.h"
+
+/* The values of kobjc_image.state. */
+enum kobjc_image_state {
+	KOBJC_IMAGE_NEW,
+	KOBJC_IMAGE_MAPPED,
+	/* A plug-in between its destructor and the end of its dlclose(). */
+	KOBJC_IMAGE_UNMAPPED,
+};
+
+struct kobjc_found_image {
+	struct kobjc_loaded_image loaded;
+	const struct link_map *object;
+};
+
+/* Returns the images that are new, dependencies first, in an array to free(). */
+struct kobjc_found_image *kobjc_discover_images(size_t *count);
+
+#endif /* KOBJC_LOADER_DISCOVER_H */

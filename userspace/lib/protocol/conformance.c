@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: MIT
+/* Which protocols a class adopts, and which a protocol inherits from. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/lock.h"
+#include "kernel/memo.h"
+#include "protocol.h"
+#include "send/class.h"
+
+static bool conforms(const struct kobjc_protocol *protocol, const char *name)
+{
+	const struct kobjc_protocol_list *parents = protocol->protocols;
+
+	if (!strcmp(protocol->name, name))
+		return true;
+	for (uint64_t i = 0; parents && i < parents->count; i++)
+		if (conforms(kobjc_unified(parents->protocols[i]), name))
+			return true;
+	return false;
+}
+
+BOOL protocol_conformsToProtocol(Protocol *protocol, Protocol *other)
+{
+	return protocol && other &&
+	       conforms(kobjc_protocol(protocol), protocol_getName(other));
+}
+
+static void collect(struct kobjc_result *result,
+		    const struct kobjc_protocol_list *list)
+{
+	for (uint64_t i = 0; list && i < list->count; i++)
+		kobjc_result_add(result, kobjc_unified(list->protocols[i]));
+}
+
+Protocol **protocol_copyProtocolList(Protocol *protocol, unsigned int *count)
+{
+	struct kobjc_result result = {};
+
+	if (protocol)
+		collect(&result, kobjc_protocol(protocol)->protocols);
+	return kobjc_result_finish(&result, count);
+}
+
+Protocol **class_copyProtocolList(Class cls, unsigned int *count)
+{
+	void **lists = cls ? kobjc_copy_list(KOBJC_LIST_PROTOCOLS, cls, NULL) :
+			     NULL;
+	struct kobjc_result result = {};
+
+	for (void **list = lists; list && *list; list++)
+		collect(&result, *list);
+	free(lists);
+	return kobjc_result_finish(&result, count);
+}
+
+BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
+{
+	const void *key[] = { cls, protocol };
+	struct kobjc_question question = {
+		.memo = KOBJC_MEMO_CONFORMS,
+		.key = key,
+		.key_size = sizeof(key),
+	};
+	bool is_final = true;
+	Protocol **adopted;
+	void *answer;
+
+	if (!cls || !protocol)
+		return NO;
+	if (kobjc_recall(&question, &answer))
+		return !!answer;
+
+	answer = NULL;
+	adopted = class_copyProtocolList(cls, NULL);
+	for (Protocol **each = adopted; each && *each && !answer; each++) {
+		/* It can gain parents with no change to any class. */
+		if (kobjc_is_unregistered(kobjc_protocol(*each)))
+			is_final = false;
+		if (protocol_conformsToProtocol(*each, protocol))
+			answer = protocol;
+	}
+	free(adopted);
+	if (is_final)
+		kobjc_remember(&question, answer);
+	return !!answer;
+}
+
+BOOL class_addProtocol(Class cls, Protocol *protocol)
+{
+	struct kobjc_protocol_list *list;
+
+	if (!cls || !protocol)
+		return NO;
+
+	KOBJC_HOLD(kobjc_edit_lock);
+	if (class_conformsToProtocol(cls, protocol))
+		return NO;
+	list = kobjc_class_calloc(cls, sizeof(*list) + sizeof(void *));
+	list->count = 1;
+	list->protocols[0] = kobjc_protocol(protocol);
+	kobjc_class_add_lists(cls, list, NULL);
+	return YES;
+}

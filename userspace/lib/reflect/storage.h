@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Memory that lasts as long as a class does. See also kobjc_class_calloc(). */
+#ifndef KOBJC_REFLECT_STORAGE_H
+#define KOBJC_REFLECT_STORAGE_H
+
+#include "send/abi.h"
+
+/* Zeroed memory that belongs to no class yet. Never fails. */
+void *kobjc_storage_alloc(size_t size);
+void kobjc_storage_free(void *storage);
+void kobjc_storage_give(void *storage, Class cls);
+
+/* Frees what @cls was given, which may include @cls itself. */
+void kobjc_storage_release(Class cls);
+
+#endif /* KOBJC_REFLECT_STORAGE_H */

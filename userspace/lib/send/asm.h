@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* Macros for the assembly files. */
+#ifndef KOBJC_SEND_ASM_H
+#define KOBJC_SEND_ASM_H
+
+#include "offsets.h"
+
+/* clang-format off */
+.macro exported name, alignment = 16
+	.text
+	.globl	\name
+	.type	\name, @function
+	.balign	\alignment
+\name:
+	.cfi_startproc
+.endm
+
+.macro internal name
+	.hidden	\name
+	exported \name
+.endm
+
+.macro end name
+	.cfi_endproc
+	.size	\name, . - \name
+.endm
+
+	.section .note.GNU-stack, "", @progbits
+/* clang-format on */
+
+#endif /* KOBJC_SEND_ASM_H */
