@@ -18,6 +18,12 @@ FORMATTED = (*COMPILED, ".h")
 MODULE = ("Kbuild", "Kconfig", "kmod/", "include/uapi/", "tests/kunit/")
 FILES_PER_JOB = 8
 
+# Lowest first. Each library has an order of its own.
+MODULE_LAYERS = ("base", "class", "request", "device")
+LIBRARY_LAYERS = [
+    ("kernel", "dispatch", "send", "protocol", "object", "reflect", "loader"),
+]
+
 # checkpatch's advice that holds only inside the kernel.
 KERNEL_ONLY_CHECKS = (
     # It recommends the kernel's own macros, types and functions.
@@ -174,6 +180,17 @@ def sparse(tree: Tree) -> Iterator[Command]:
     yield [tree.kobjc_kernel, "module", "uml", *strict, "CONFIG_KOBJC_KUNIT_TEST=y"]
 
 
+def layers(tree: Tree) -> Iterator[Command]:
+    check = [sys.executable, "-B", ".ci/layers.py"]
+    if any(file.startswith("kmod/") for file in tree.files):
+        module = subprocess.check_output([tree.kobjc_kernel, "module", "uml"], text=True)
+        objects = Path(module.strip()).parent / "objects/kmod"
+        yield [*check, "kmod", str(objects), *MODULE_LAYERS]
+    if any(file.startswith("userspace/lib/") for file in tree.files):
+        for order in LIBRARY_LAYERS:
+            yield [*check, "userspace/lib", f"{tree.build}/obj/userspace/lib", *order]
+
+
 LINTERS: dict[str, Callable[[Tree], Iterator[Command]]] = {
     "clang-format": clang_format,
     "checkpatch": checkpatch,
@@ -181,6 +198,7 @@ LINTERS: dict[str, Callable[[Tree], Iterator[Command]]] = {
     "shellcheck": shellcheck,
     "mypy": mypy,
     "sparse": sparse,
+    "layers": layers,
 }
 
 

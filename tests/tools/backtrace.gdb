@@ -27,7 +27,7 @@ tbreak '+[Cold resolveClassMethod:]'
 continue
 backtrace
 
-frame function kobjc_detour
+frame function kobjc_trampoline
 tbreak *$pc
 continue
 step_to resolved_answer

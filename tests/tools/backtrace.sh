@@ -25,11 +25,11 @@ test_every_stop_leads_to_main() {
 	expect broken "$(grep -v 'send_cold < main < $' stacks)" ''
 	expect unknown "$(grep -E '\?\?|Backtrace stopped' out)" ''
 	expect_in stacks '^objc_msgSend < send_cold'
-	expect_in stacks '^kobjc_detour < send_cold'
-	expect_in stacks '^kobjc_miss < kobjc_detour < send_cold'
-	expect_in stacks '^(__GI___)?ioctl < .* kobjc_detour < send_cold'
-	expect_in stacks '^\+\[Cold initialize\] < .* kobjc_detour < send_cold'
-	expect_in stacks '^\+\[Cold resolveClassMethod:\] < .* kobjc_detour < send_cold'
+	expect_in stacks '^kobjc_trampoline < send_cold'
+	expect_in stacks '^kobjc_miss < kobjc_trampoline < send_cold'
+	expect_in stacks '^(__GI___)?ioctl < .* kobjc_trampoline < send_cold'
+	expect_in stacks '^\+\[Cold initialize\] < .* kobjc_trampoline < send_cold'
+	expect_in stacks '^\+\[Cold resolveClassMethod:\] < .* kobjc_trampoline < send_cold'
 	expect_in stacks '^resolved_answer < send_cold'
 }
 

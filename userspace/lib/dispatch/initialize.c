@@ -18,7 +18,7 @@ struct private_tables {
 	uint64_t names_generation;
 	unsigned int count;
 	struct {
-		Class cls;
+		void *cls;
 		const struct kobjc_table *table;
 	} entries[MAX_PRIVATE_TABLES];
 };
@@ -32,7 +32,7 @@ static uint64_t names_generation(void)
 			       __ATOMIC_ACQUIRE);
 }
 
-static unsigned int index_of(const struct private_tables *tables, Class cls)
+static unsigned int index_of(const struct private_tables *tables, void *cls)
 {
 	unsigned int i = 0;
 
@@ -41,7 +41,7 @@ static unsigned int index_of(const struct private_tables *tables, Class cls)
 	return i;
 }
 
-const struct kobjc_table *kobjc_private_table(Class cls)
+const struct kobjc_table *kobjc_private_table(void *cls)
 {
 	const struct private_tables *tables = private_tables;
 	unsigned int i;
@@ -62,7 +62,7 @@ static void forget_private_tables(void)
 }
 
 /* Without memory for it, the thread only goes on asking the kernel. */
-void kobjc_keep_private_table(Class cls, const struct kobjc_table *table)
+void kobjc_keep_private_table(void *cls, const struct kobjc_table *table)
 {
 	struct private_tables *tables = private_tables;
 	unsigned int i;
@@ -86,16 +86,16 @@ void kobjc_keep_private_table(Class cls, const struct kobjc_table *table)
 	private_tables = tables;
 }
 
-static void end_call(Class cls, const char *how)
+static void end_call(void *cls, const char *how)
 {
 	forget_private_tables();
 	if (kobjc_options[KOBJC_PRINT_INITIALIZE_METHODS])
 		kobjc_report("INITIALIZE: %s +[%s initialize]", how,
-			     class_getName(cls));
+			     kobjc_front_end.class_name(cls));
 }
 
 /* An exception, a cancellation or pthread_exit() also ends a +initialize. */
-static void report_if_unwound(Class *running)
+static void report_if_unwound(void **running)
 {
 	struct kobjc_lookup request = { .initialized =
 						kobjc_address(*running) };
@@ -106,26 +106,25 @@ static void report_if_unwound(Class *running)
 	kobjc_request(LOOKUP, &request);
 }
 
-void kobjc_call_initialize(struct kobjc_lookup *reply)
+void kobjc_call_initialize(struct kobjc_lookup *reply, const void *sel)
 {
-	kobjc_class_method method = (kobjc_class_method)reply->imp;
-	Class cls = kobjc_pointer(reply->receiver);
-	struct objc_class *running
-		__attribute__((cleanup(report_if_unwound))) = cls;
+	void (*method)(void *cls, const void *sel) = kobjc_pointer(reply->imp);
+	void *cls = kobjc_pointer(reply->receiver);
+	void *running __attribute__((cleanup(report_if_unwound))) = cls;
 
 	if (kobjc_options[KOBJC_PRINT_INITIALIZE_METHODS])
 		kobjc_report("INITIALIZE: calling +[%s initialize]",
-			     class_getName(cls));
+			     kobjc_front_end.class_name(cls));
 
-	method(running, kobjc_pointer(reply->call_selector));
-	running = Nil;
+	method(running, sel);
+	running = NULL;
 
 	end_call(cls, "finished");
 	reply->initialized = reply->receiver;
 }
 
 /* The reply has nothing to store, so it need not pass the fork gate. */
-void kobjc_wait_for_initialize(Class cls)
+void kobjc_wait_for_initialize(void *cls)
 {
 	struct kobjc_subject request = {
 		.header.size = sizeof(request),

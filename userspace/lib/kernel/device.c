@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The descriptor of /dev/kobjc, and the arena that is mapped from it. */
+/* The file descriptor of /dev/kobjc, and the arena that is mapped from it. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,8 +13,6 @@
 #include "device.h"
 #include "options.h"
 #include "report.h"
-#include "request.h"
-#include "send/send.h"
 
 #define DEVICE "/dev/kobjc"
 /* Address space only. */
@@ -23,15 +21,16 @@
 #define UNSEEN 0xffffffff
 
 const struct kobjc_arena_header *kobjc_arena;
+struct kobjc_front_end kobjc_front_end;
 
-static int descriptor = -1;
+static int device_fd = -1;
 static uint64_t cookie;
 
-/* The copy for a child: its descriptor or a negative errno, and its reply. */
-static int clone_descriptor;
+/* The copy for a child: its file descriptor or a negative errno, and its reply. */
+static int clone_fd;
 static struct kobjc_clone clone_reply;
 /* What it was copied from, or a negative errno. */
-static int parent_descriptor;
+static int parent_fd;
 /* In a child that got no copy, why not. */
 static int lost_to_fork;
 
@@ -50,7 +49,7 @@ static int open_device(void)
 static int map_arena(int placement)
 {
 	return mmap((void *)kobjc_arena, ARENA_SIZE, PROT_READ,
-		    MAP_SHARED | placement, descriptor, 0) == MAP_FAILED ?
+		    MAP_SHARED | placement, device_fd, 0) == MAP_FAILED ?
 		       -errno :
 		       0;
 }
@@ -76,7 +75,7 @@ static _Noreturn void give_up_create(int error,
 	char cause[KOBJC_CAUSE_SIZE];
 
 	if (error == -EPROTONOSUPPORT || error == -ENOTTY) {
-		int version = ioctl(descriptor, KOBJC_IOC_ABI_VERSION);
+		int version = ioctl(device_fd, KOBJC_IOC_ABI_VERSION);
 
 		if (version < 0)
 			give_up("it is not the module's device",
@@ -91,15 +90,15 @@ static _Noreturn void give_up_create(int error,
 	give_up(cause, "allow the process more memory or address space");
 }
 
-void kobjc_device_open(void)
+void kobjc_device_open(const struct kobjc_front_end *front_end)
 {
 	struct kobjc_create request = {
 		.header.size = sizeof(request),
 		.abi_version = KOBJC_ABI_VERSION,
 		.arena_size = ARENA_SIZE,
-		.miss_imp = (uintptr_t)kobjc_miss_marker,
-		.forward_imp = (uintptr_t)kobjc_forward_marker,
-		.nop_imp = (uintptr_t)kobjc_nop,
+		.miss_imp = front_end->miss_imp,
+		.forward_imp = front_end->forward_imp,
+		.nop_imp = front_end->nop_imp,
 	};
 	int error;
 
@@ -108,8 +107,9 @@ void kobjc_device_open(void)
 	if (kobjc_options[KOBJC_PRINT_REPLACED_METHODS])
 		request.header.flags |= KOBJC_CREATE_NOTICE_REPLACED;
 
-	descriptor = open_device();
-	if (descriptor < 0)
+	kobjc_front_end = *front_end;
+	device_fd = open_device();
+	if (device_fd < 0)
 		give_up_open(errno);
 
 	/* The kernel has to know the address before it can be mapped. */
@@ -117,7 +117,7 @@ void kobjc_device_open(void)
 			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 	request.arena = (uintptr_t)kobjc_arena;
 	if (kobjc_arena == MAP_FAILED ||
-	    ioctl(descriptor, KOBJC_IOC_CREATE, &request))
+	    ioctl(device_fd, KOBJC_IOC_CREATE, &request))
 		give_up_create(-errno, &request.header);
 	cookie = request.header.cookie;
 
@@ -146,7 +146,7 @@ static int send_to(int fd, unsigned long command, struct kobjc_header *request)
 }
 
 /*
- * Replaces a descriptor that the program has closed, and perhaps reused.
+ * Replaces a file descriptor that the program has closed, and perhaps reused.
  * Returns the new one, or a negative errno.
  */
 static int reattach(int stale)
@@ -165,7 +165,7 @@ static int reattach(int stale)
 		return error;
 	}
 
-	if (__atomic_compare_exchange_n(&descriptor, &stale, fd, false,
+	if (__atomic_compare_exchange_n(&device_fd, &stale, fd, false,
 					__ATOMIC_RELAXED, __ATOMIC_RELAXED))
 		return fd;
 	/* Another thread was first, perhaps with this very number. */
@@ -174,13 +174,13 @@ static int reattach(int stale)
 	return stale;
 }
 
-/* Leaves in @fd the descriptor that it used, or else a negative errno. */
+/* Leaves in @fd the file descriptor that it used, or else a negative errno. */
 static int send_or_reattach(int *fd, unsigned long command,
 			    struct kobjc_header *request)
 {
 	int result, cancellation;
 
-	*fd = __atomic_load_n(&descriptor, __ATOMIC_RELAXED);
+	*fd = __atomic_load_n(&device_fd, __ATOMIC_RELAXED);
 	result = send_to(*fd, command, request);
 	if (result != -EBADF)
 		return result;
@@ -217,14 +217,14 @@ void kobjc_device_clone(void)
 		return;
 	clone_reply =
 		(struct kobjc_clone){ .header.size = sizeof(clone_reply) };
-	clone_descriptor = send_or_reattach(&parent_descriptor, KOBJC_IOC_CLONE,
-					    &clone_reply.header);
+	clone_fd = send_or_reattach(&parent_fd, KOBJC_IOC_CLONE,
+				    &clone_reply.header);
 }
 
 void kobjc_device_drop_clone(void)
 {
-	if (!lost_to_fork && clone_descriptor >= 0)
-		close(clone_descriptor);
+	if (!lost_to_fork && clone_fd >= 0)
+		close(clone_fd);
 }
 
 static int adopt_clone(void)
@@ -233,20 +233,20 @@ static int adopt_clone(void)
 	int error = 0;
 
 	/* The parent's would keep its runtime alive, and open to inspection. */
-	if (clone_descriptor < 0) {
-		if (parent_descriptor >= 0)
-			close(parent_descriptor);
-		return clone_descriptor;
+	if (clone_fd < 0) {
+		if (parent_fd >= 0)
+			close(parent_fd);
+		return clone_fd;
 	}
 
-	descriptor = parent_descriptor;
-	if (dup3(clone_descriptor, descriptor, O_CLOEXEC) < 0)
+	device_fd = parent_fd;
+	if (dup3(clone_fd, device_fd, O_CLOEXEC) < 0)
 		error = -errno;
-	close(clone_descriptor);
+	close(clone_fd);
 	cookie = clone_reply.cookie;
 
 	if (!error)
-		error = send_to(descriptor, KOBJC_IOC_ADOPT, &request);
+		error = send_to(device_fd, KOBJC_IOC_ADOPT, &request);
 	return error ?: map_arena(MAP_FIXED_NOREPLACE);
 }
 

@@ -1,15 +1,29 @@
 /* SPDX-License-Identifier: MIT */
-/* The descriptor of /dev/kobjc, and the arena that is mapped from it. */
+/* The file descriptor of /dev/kobjc, and the arena that is mapped from it. */
 #ifndef KOBJC_KERNEL_DEVICE_H
 #define KOBJC_KERNEL_DEVICE_H
 
+#include <stdint.h>
+
 #include <linux/kobjc.h>
 
-/* Constant once the library has started. */
+/* What the layers that both ABIs share have to be told about one of them. */
+struct kobjc_front_end {
+	/* As in struct kobjc_create. */
+	uintptr_t miss_imp;
+	uintptr_t forward_imp;
+	uintptr_t nop_imp;
+	const char *(*class_name)(void *cls);
+	/* Stores the ivar offsets that the kernel has moved. */
+	void (*slide_ivars)(void *cls);
+};
+
+/* Both are constant once the library has started. */
+extern struct kobjc_front_end kobjc_front_end;
 extern const struct kobjc_arena_header *kobjc_arena;
 
 /* Ends the process, with one line that says why, if it cannot. */
-void kobjc_device_open(void);
+void kobjc_device_open(const struct kobjc_front_end *front_end);
 
 /*
  * Sends a request whose header has its size and flags. Returns what the ioctl

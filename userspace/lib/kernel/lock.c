@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Reflection's locks, and what fork() does to them. */
+/* The locks of reflection, and what fork() does to them. */
 #include "lock.h"
 
 #include "report.h"

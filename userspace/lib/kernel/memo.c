@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Remembered answers. */
+/* Memoization of the kernel's answers. */
 
 #include <pthread.h>
 #include <search.h>
@@ -64,17 +64,17 @@ static void forget(struct memo *memo)
 	memo->count = 0;
 }
 
-bool kobjc_recall(struct kobjc_question *question, void **answer)
+bool kobjc_memo_get(struct kobjc_memo_query *query, void **answer)
 {
-	struct answer wanted = { question->key, question->key_size, NULL };
-	struct memo *memo = &memos[question->memo];
+	struct answer wanted = { query->key, query->key_size, NULL };
+	struct memo *memo = &memos[query->memo];
 	struct answer **found;
 
 	kobjc_memo_lock();
-	question->generation = generation_of(question->memo);
-	if (memo->generation != question->generation) {
+	query->generation = generation_of(query->memo);
+	if (memo->generation != query->generation) {
 		forget(memo);
-		memo->generation = question->generation;
+		memo->generation = query->generation;
 	}
 
 	found = (struct answer **)tfind(&wanted, &memo->tree, compare);
@@ -85,25 +85,25 @@ bool kobjc_recall(struct kobjc_question *question, void **answer)
 }
 
 /* Without memory for it, the answer is only asked for again. */
-void kobjc_remember(const struct kobjc_question *question, void *answer)
+void kobjc_memo_put(const struct kobjc_memo_query *query, void *answer)
 {
 	/* A selector is its name, and stays for good, so that needs no copy. */
-	bool is_name = question->memo == KOBJC_MEMO_SELECTOR;
-	size_t copy_size = is_name ? 0 : question->key_size;
+	bool is_name = query->memo == KOBJC_MEMO_SELECTOR;
+	size_t copy_size = is_name ? 0 : query->key_size;
 	struct answer *new = malloc(sizeof(*new) + copy_size);
-	struct memo *memo = &memos[question->memo];
+	struct memo *memo = &memos[query->memo];
 	struct answer **held = NULL;
 
 	if (!new)
 		return;
-	new->key = is_name ? answer : memcpy(new + 1, question->key, copy_size);
-	new->key_size = question->key_size;
+	new->key = is_name ? answer : memcpy(new + 1, query->key, copy_size);
+	new->key_size = query->key_size;
 	new->value = answer;
 
 	kobjc_memo_lock();
 	if (memo->count == MAX_ANSWERS)
 		forget(memo);
-	if (memo->generation == question->generation)
+	if (memo->generation == query->generation)
 		held = (struct answer **)tsearch(new, &memo->tree, compare);
 	if (held && *held == new)
 		memo->count++;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Remembered answers, so that a repeated question stays out of the kernel. An
+ * Memoization, so that a repeated question stays out of the kernel. An
  * answer holds for as long as the arena's generation stays what it was when
  * the question was asked.
  */
@@ -25,19 +25,19 @@ enum kobjc_memo {
 	KOBJC_MEMO_COUNT
 };
 
-struct kobjc_question {
+struct kobjc_memo_query {
 	enum kobjc_memo memo;
 	/* Compared as bytes, so a structure must have no padding. */
 	const void *key;
 	size_t key_size;
-	/* Set by kobjc_recall() for kobjc_remember(). */
+	/* Set by kobjc_memo_get() for kobjc_memo_put(). */
 	uint64_t generation;
 };
 
-bool kobjc_recall(struct kobjc_question *question, void **answer);
+bool kobjc_memo_get(struct kobjc_memo_query *query, void **answer);
 
-/* Follows a kobjc_recall() that returned false. */
-void kobjc_remember(const struct kobjc_question *question, void *answer);
+/* Follows a kobjc_memo_get() that returned false. */
+void kobjc_memo_put(const struct kobjc_memo_query *query, void *answer);
 
 /* For fork. No other lock of the library's is taken under this one. */
 void kobjc_memo_lock(void);

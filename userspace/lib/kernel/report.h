@@ -8,6 +8,9 @@
 
 #include <stddef.h>
 
+#include <linux/kobjc.h>
+
+#define KOBJC_CAUSE_SIZE 160
 #define KOBJC_PRINTF __attribute__((format(printf, 1, 2)))
 
 KOBJC_PRINTF void kobjc_report(const char *format, ...);
@@ -17,5 +20,9 @@ KOBJC_PRINTF _Noreturn void kobjc_fatal(const char *format, ...);
 
 /* Returns @allocation; NULL is fatal, for calls that cannot report failure. */
 __attribute__((returns_nonnull)) void *kobjc_must(void *allocation);
+
+/* Says in words why the kernel refused @request. */
+void kobjc_describe_error(char cause[KOBJC_CAUSE_SIZE], int error,
+			  const struct kobjc_header *request);
 
 #endif /* KOBJC_KERNEL_REPORT_H */

@@ -7,8 +7,6 @@
 
 #include <linux/kobjc.h>
 
-#define KOBJC_CAUSE_SIZE 160
-
 /*
  * Sends a request, passes the fork gate, prints its notices, and makes any ivar
  * slides that it needs. Returns zero or a negative errno; errno is kept.
@@ -19,9 +17,6 @@ int kobjc_send_request(unsigned long command, struct kobjc_header *request,
 #define kobjc_request(command, request)                             \
 	kobjc_send_request(KOBJC_IOC_##command, &(request)->header, \
 			   sizeof(*(request)))
-
-void kobjc_describe_error(char cause[KOBJC_CAUSE_SIZE], int error,
-			  const struct kobjc_header *request);
 
 /* Both print "cannot ACTION: CAUSE", if there is an @error, and return it. */
 int kobjc_warn_on(int error, const struct kobjc_header *request,

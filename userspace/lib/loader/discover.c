@@ -24,7 +24,7 @@ struct object {
 struct search {
 	struct object *objects;
 	size_t object_count;
-	struct kobjc_found_image *found;
+	struct kobjc_loaded_image *found;
 	size_t found_count;
 };
 
@@ -163,11 +163,11 @@ static void visit(struct search *search, struct object *object)
 
 	if (!object->image || object->image->state != KOBJC_IMAGE_NEW)
 		return;
-	search->found[search->found_count++] = (struct kobjc_found_image){
-		.loaded.image = object->image,
-		.loaded.header = object->header,
-		.loaded.path = *link_map->l_name ? link_map->l_name :
-						   executable_path(),
+	search->found[search->found_count++] = (struct kobjc_loaded_image){
+		.image = object->image,
+		.header = object->header,
+		.path = *link_map->l_name ? link_map->l_name :
+					    executable_path(),
 		.object = link_map,
 	};
 }
@@ -188,7 +188,7 @@ static int run_search(struct dl_phdr_info *info, size_t size, void *data)
 	return 1;
 }
 
-struct kobjc_found_image *kobjc_discover_images(size_t *count)
+struct kobjc_loaded_image *kobjc_discover_images(size_t *count)
 {
 	struct search search = { 0 };
 

@@ -15,12 +15,7 @@ enum kobjc_image_state {
 	KOBJC_IMAGE_UNMAPPED,
 };
 
-struct kobjc_found_image {
-	struct kobjc_loaded_image loaded;
-	const struct link_map *object;
-};
-
 /* Returns the images that are new, dependencies first, in an array to free(). */
-struct kobjc_found_image *kobjc_discover_images(size_t *count);
+struct kobjc_loaded_image *kobjc_discover_images(size_t *count);
 
 #endif /* KOBJC_LOADER_DISCOVER_H */

@@ -4,10 +4,13 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "kernel/list.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
 #include "map.h"
+#include "reflect/listener.h"
 #include "send/class.h"
+#include "unify.h"
 
 /* The kernel reads these two arrays where the compiler has put them. */
 #define ASSERT_SAME(ours, theirs, member, their_member)               \
@@ -167,7 +170,7 @@ static void clear_missing_refs(Class *ref, Class *stop)
 }
 
 /* A class that has lost a weakly linked ancestor is itself absent. */
-static void hide_missing_classes(const struct kobjc_found_image *images,
+static void hide_missing_classes(const struct kobjc_loaded_image *images,
 				 size_t count)
 {
 	Class *missing =
@@ -180,7 +183,7 @@ static void hide_missing_classes(const struct kobjc_found_image *images,
 	free((void *)missing);
 
 	for (size_t i = 0; i < count; i++) {
-		const struct kobjc_image *image = images[i].loaded.image;
+		const struct kobjc_image *image = images[i].image;
 
 		clear_missing_refs(image->class_refs.start,
 				   image->class_refs.stop);
@@ -189,7 +192,7 @@ static void hide_missing_classes(const struct kobjc_found_image *images,
 	}
 }
 
-void kobjc_map_images(const struct kobjc_found_image *images, size_t count)
+void kobjc_map_images(const struct kobjc_loaded_image *images, size_t count)
 {
 	struct kobjc_image_desc *descs = alloc_array(count, sizeof(*descs));
 	struct kobjc_map_images request = {
@@ -198,8 +201,9 @@ void kobjc_map_images(const struct kobjc_found_image *images, size_t count)
 	};
 
 	for (size_t i = 0; i < count; i++) {
-		kobjc_map_protocols(images[i].loaded.image);
-		descs[i] = describe_image(&images[i].loaded);
+		kobjc_mark_unannounced(images[i].image);
+		kobjc_unify_protocols(images[i].image);
+		descs[i] = describe_image(&images[i]);
 	}
 
 	kobjc_request_or_die(MAP_IMAGES, &request, "register an image");

@@ -8,6 +8,6 @@
 #define KOBJC_LENGTH(section) ((size_t)((section).stop - (section).start))
 
 /* Registers the images with one request. A failure is fatal. */
-void kobjc_map_images(const struct kobjc_found_image *images, size_t count);
+void kobjc_map_images(const struct kobjc_loaded_image *images, size_t count);
 
 #endif /* KOBJC_LOADER_MAP_H */

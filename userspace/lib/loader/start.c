@@ -2,15 +2,11 @@
 /*
  * What each image's constructor and destructor do. The library is an image too,
  * and its constructor, which runs before any other, starts the runtime.
- *
- * Lock order: the dynamic loader's lock, the image lock, then the lock of
- * dl_iterate_phdr() and all others of the library's.
  */
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "kernel/device.h"
 #include "kernel/fork.h"
@@ -20,114 +16,67 @@
 #include "load.h"
 #include "map.h"
 #include "object/lifetime.h"
-#include "send/class.h"
+#include "reflect/class.h"
+#include "reflect/listener.h"
 #include "send/send.h"
-
-static pthread_mutex_t image_lock = PTHREAD_MUTEX_INITIALIZER;
-/* Under the image lock, as is the state of each image. */
-static struct kobjc_found_image *images;
-static size_t image_count;
-
-static void lock_images(void)
-{
-	pthread_mutex_lock(&image_lock);
-}
-
-static void unlock_images(void)
-{
-	pthread_mutex_unlock(&image_lock);
-}
 
 /* Registered after the library's other handlers, so that it locks first. */
 static void watch_forks(void)
 {
-	if (pthread_atfork(lock_images, unlock_images, unlock_images))
+	if (pthread_atfork(kobjc_lock_images, kobjc_unlock_images,
+			   kobjc_unlock_images))
 		kobjc_fatal("out of memory");
-}
-
-static const struct link_map *object_at(const void *address)
-{
-	struct dl_find_object found;
-
-	return _dl_find_object((void *)address, &found) ? NULL :
-							  found.dlfo_link_map;
-}
-
-/* The caller holds the image lock. */
-static struct kobjc_found_image *find(const struct link_map *object)
-{
-	for (size_t i = 0; i < image_count; i++)
-		if (images[i].object == object)
-			return &images[i];
-	return NULL;
-}
-
-struct kobjc_loaded_image *kobjc_copy_images(size_t *count)
-{
-	struct kobjc_loaded_image *copy;
-
-	lock_images();
-	*count = image_count;
-	copy = kobjc_must(calloc(image_count, sizeof(*copy)));
-	for (size_t i = 0; i < image_count; i++)
-		copy[i] = images[i].loaded;
-	unlock_images();
-	return copy;
-}
-
-const char *kobjc_image_path(const void *address)
-{
-	const struct link_map *object = object_at(address);
-	const struct kobjc_found_image *found;
-	const char *path;
-
-	lock_images();
-	found = find(object);
-	path = found ? found->loaded.path : NULL;
-	unlock_images();
-	return path;
 }
 
 static void map_new_images(void)
 {
 	size_t count;
-	struct kobjc_found_image *found = kobjc_discover_images(&count);
+	struct kobjc_loaded_image *found = kobjc_discover_images(&count);
 
 	for (size_t i = 0; i < count; i++) {
-		const struct kobjc_image *image = found[i].loaded.image;
+		const struct kobjc_image *image = found[i].image;
 
 		if (kobjc_options[KOBJC_PRINT_IMAGES])
 			kobjc_report(
 				"IMAGES: mapping %s (%zu classes, %zu categories)",
-				found[i].loaded.path,
-				KOBJC_LENGTH(image->classes),
+				found[i].path, KOBJC_LENGTH(image->classes),
 				KOBJC_LENGTH(image->categories));
 	}
 	kobjc_map_images(found, count);
 
-	images = kobjc_must(
-		reallocarray(images, image_count + count, sizeof(*images)));
-	for (size_t i = 0; i < count; i++) {
-		found[i].loaded.image->state = KOBJC_IMAGE_MAPPED;
-		images[image_count++] = found[i];
-	}
+	for (size_t i = 0; i < count; i++)
+		found[i].image->state = KOBJC_IMAGE_MAPPED;
+	kobjc_add_images(found, count);
 	free(found);
 }
 
 /* A destructor would be too late for this, and cannot tell exit from dlclose. */
 static void pin(const struct kobjc_image *image)
 {
-	const char *path = object_at(image)->l_name;
+	const char *path = kobjc_object_at(image)->l_name;
 
 	if (*path && !dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
 		kobjc_fatal("cannot keep an image loaded: %s", dlerror());
 }
 
+static const char *class_name(void *cls)
+{
+	return class_getName(cls);
+}
+
 static void start_runtime(void)
 {
+	const struct kobjc_front_end front_end = {
+		.miss_imp = (uintptr_t)kobjc_miss_marker,
+		.forward_imp = (uintptr_t)kobjc_forward_marker,
+		.nop_imp = (uintptr_t)kobjc_nop,
+		.class_name = class_name,
+		.slide_ivars = kobjc_class_slide_ivars,
+	};
+
 	kobjc_read_options();
 	kobjc_measure_vector_state();
-	kobjc_device_open();
+	kobjc_device_open(&front_end);
 	kobjc_watch_forks();
 }
 
@@ -144,14 +93,14 @@ kobjc_image_start(struct kobjc_image *image)
 			pin(image);
 	}
 
-	lock_images();
+	kobjc_lock_images();
 	if (image->state == KOBJC_IMAGE_NEW)
 		map_new_images();
 	if (image->state != KOBJC_IMAGE_MAPPED)
 		kobjc_fatal(
 			"cannot find the note of %s; was its .note.kobjc section removed?",
-			object_at(image)->l_name);
-	unlock_images();
+			kobjc_object_at(image)->l_name);
+	kobjc_unlock_images();
 
 	kobjc_announce_images();
 	kobjc_load_image(image);
@@ -163,7 +112,7 @@ static void visit_own_classes(const struct kobjc_image *image,
 {
 	for (Class *cls = image->classes.start; cls < image->classes.stop;
 	     cls++) {
-		if (object_at(*cls) != object_at(image))
+		if (kobjc_object_at(*cls) != kobjc_object_at(image))
 			continue;
 		function((*cls)->isa);
 		function(*cls);
@@ -179,23 +128,20 @@ __attribute__((visibility("default"))) void
 kobjc_image_stop(struct kobjc_image *image)
 {
 	struct kobjc_unmap_image request = { .image = kobjc_address(image) };
-	struct kobjc_found_image *found;
+	struct kobjc_loaded_image *found;
 
 	/* This may release objects of the image's own classes. */
 	visit_own_classes(image, forget_class_object);
 
-	lock_images();
-	found = find(object_at(image));
+	kobjc_lock_images();
+	found = kobjc_image_at(image);
 	if (found) {
 		if (kobjc_options[KOBJC_PRINT_IMAGES])
-			kobjc_report("IMAGES: unmapping %s",
-				     found->loaded.path);
+			kobjc_report("IMAGES: unmapping %s", found->path);
 		kobjc_request_or_die(UNMAP_IMAGE, &request, "unload an image");
 		visit_own_classes(image, kobjc_class_retire);
-		image_count--;
-		memmove(found, found + 1,
-			(images + image_count - found) * sizeof(*found));
+		kobjc_remove_image(found);
 	}
 	image->state = KOBJC_IMAGE_UNMAPPED;
-	unlock_images();
+	kobjc_unlock_images();
 }

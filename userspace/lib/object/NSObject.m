@@ -12,10 +12,16 @@
 #include "message.h"
 
 /* C has no name for a method's function. */
-__asm__(".globl kobjc_plain_retain, kobjc_plain_retain_weak\n"
-	".hidden kobjc_plain_retain, kobjc_plain_retain_weak\n"
-	".set kobjc_plain_retain, \"-[NSObject retain]\"\n"
-	".set kobjc_plain_retain_weak, \"-[NSObject retainWeakReference]\"");
+__asm__(".set compiled_retain, \"-[NSObject retain]\"\n"
+	".set compiled_retain_weak, \"-[NSObject retainWeakReference]\"");
+KOBJC_HIDDEN void compiled_retain(void);
+KOBJC_HIDDEN void compiled_retain_weak(void);
+
+__attribute__((constructor)) static void publish_plain_methods(void)
+{
+	kobjc_plain_retain = compiled_retain;
+	kobjc_plain_retain_weak = compiled_retain_weak;
+}
 
 static BOOL inherits(Class cls, Class ancestor)
 {

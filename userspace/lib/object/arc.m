@@ -5,11 +5,12 @@
  * Each of those sends its message. A warm send costs no more than a test for
  * an override would, and it is right whenever a category or a swizzle comes.
  */
-#include <Block.h>
 #include <objc/objc-arc.h>
 
 #include "count.h"
 #include "message.h"
+
+IMP kobjc_plain_retain, kobjc_plain_retain_weak;
 
 id _objc_rootRetain(id obj)
 {
@@ -62,11 +63,6 @@ id objc_autorelease(id obj)
 id objc_retainAutorelease(id obj)
 {
 	return objc_autorelease(objc_retain(obj));
-}
-
-id objc_retainBlock(id block)
-{
-	return _Block_copy(block);
 }
 
 void objc_storeStrong(id *location, id obj)

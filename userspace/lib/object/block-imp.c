@@ -31,7 +31,7 @@ struct stub_pages {
 
 _Static_assert(sizeof(struct slot) == KOBJC_STUB_SIZE &&
 		       offsetof(struct slot, entry) == KOBJC_SLOT_ENTRY,
-	       "trampoline.S reads the slots");
+	       "block-stub.S reads the slots");
 
 /* Both, and the slots, are guarded by the stripe of @all_pages. */
 static struct kobjc_dict all_pages;

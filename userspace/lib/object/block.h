@@ -5,7 +5,7 @@
 
 #define KOBJC_BLOCK_INVOKE 16
 
-/* trampoline.S: each stub finds its slot one page above itself. */
+/* block-stub.S: each stub finds its slot one page above itself. */
 #define KOBJC_STUB_SIZE 16
 #define KOBJC_STUB_PAGE 4096
 #define KOBJC_SLOT_ENTRY 8
@@ -42,7 +42,7 @@ struct kobjc_block_descriptor {
 };
 
 _Static_assert(offsetof(struct kobjc_block, invoke) == KOBJC_BLOCK_INVOKE,
-	       "trampoline.S jumps through this field");
+	       "block-stub.S jumps through this field");
 
 extern const char kobjc_block_stub[KOBJC_STUB_SIZE];
 void kobjc_enter_block(void);

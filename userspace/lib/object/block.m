@@ -100,6 +100,11 @@ void *_Block_copy(const void *pointer)
 	return copy_to_heap(block);
 }
 
+id objc_retainBlock(id block)
+{
+	return _Block_copy(block);
+}
+
 void _Block_release(const void *pointer)
 {
 	struct kobjc_block *block = (struct kobjc_block *)pointer;

@@ -166,6 +166,16 @@ id class_createInstance(Class cls, size_t extra_bytes)
 	return bytes ? construct(cls, facts, bytes, true) : nil;
 }
 
+/* Initializes @cls, so that a weak load of @obj never has to under a lock. */
+Class object_setClass(id obj, Class cls)
+{
+	if (!obj)
+		return Nil;
+	if (cls)
+		kobjc_initialize(cls);
+	return (Class)__atomic_exchange_n((void **)obj, cls, __ATOMIC_ACQ_REL);
+}
+
 void *object_getIndexedIvars(id obj)
 {
 	if (!obj)

@@ -50,10 +50,13 @@ static struct hold *latest_hold(const uint32_t *word)
 	return NULL;
 }
 
+static void leave_thread_monitors(void);
+
 __attribute__((cold, noinline)) static void grow(void)
 {
 	if (!held.capacity)
-		kobjc_watch_thread();
+		kobjc_at_thread_exit(KOBJC_LEAVE_MONITORS,
+				     leave_thread_monitors);
 	held.capacity = held.capacity * 2 ?: FIRST_CAPACITY;
 	held.holds = kobjc_must(
 		reallocarray(held.holds, held.capacity, sizeof(*held.holds)));
@@ -160,7 +163,7 @@ void objc_copyCppObjectAtomic(void *to, const void *from,
 	copy(to, from);
 }
 
-void kobjc_leave_thread_monitors(void)
+static void leave_thread_monitors(void)
 {
 	for (; held.count; held.count--)
 		if (!held.holds[held.count - 1].nested)

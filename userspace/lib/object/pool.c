@@ -35,10 +35,12 @@ static void resize(size_t capacity)
 	stack.capacity = capacity;
 }
 
+static void drain_thread_pools(void);
+
 __attribute__((cold, noinline)) static void grow(void)
 {
 	if (!stack.capacity)
-		kobjc_watch_thread();
+		kobjc_at_thread_exit(KOBJC_DRAIN_POOLS, drain_thread_pools);
 	resize(stack.capacity * 2 ?: FIRST_CAPACITY);
 }
 
@@ -87,7 +89,7 @@ void objc_autoreleasePoolPop(void *pool)
 	drain_to(depth);
 }
 
-void kobjc_drain_thread_pools(void)
+static void drain_thread_pools(void)
 {
 	drain_to(0);
 	free(stack.objects);

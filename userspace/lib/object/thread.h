@@ -3,10 +3,15 @@
 #ifndef KOBJC_OBJECT_THREAD_H
 #define KOBJC_OBJECT_THREAD_H
 
-/* Has the two functions below called when this thread ends. */
-void kobjc_watch_thread(void);
+/* In the order that they run. */
+enum kobjc_thread_cleanup {
+	KOBJC_DRAIN_POOLS,
+	KOBJC_LEAVE_MONITORS,
+	KOBJC_THREAD_CLEANUPS
+};
 
-void kobjc_drain_thread_pools(void);
-void kobjc_leave_thread_monitors(void);
+/* Has @function called as that @step when this thread ends. */
+void kobjc_at_thread_exit(enum kobjc_thread_cleanup step,
+			  void (*function)(void));
 
 #endif /* KOBJC_OBJECT_THREAD_H */

@@ -1,12 +1,23 @@
 // SPDX-License-Identifier: MIT
-/* Which protocols a class adopts, and which a protocol inherits from. */
+/* Comparing protocols, and asking whether one, or a class, adopts another. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/lock.h"
+#include "kernel/list.h"
 #include "kernel/memo.h"
 #include "protocol.h"
-#include "send/class.h"
+
+const char *protocol_getName(Protocol *protocol)
+{
+	return protocol ? kobjc_protocol(protocol)->name : "nil";
+}
+
+BOOL protocol_isEqual(Protocol *a, Protocol *b)
+{
+	if (a == b)
+		return YES;
+	return a && b && !strcmp(protocol_getName(a), protocol_getName(b));
+}
 
 static bool conforms(const struct kobjc_protocol *protocol, const char *name)
 {
@@ -57,7 +68,7 @@ Protocol **class_copyProtocolList(Class cls, unsigned int *count)
 BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
 {
 	const void *key[] = { cls, protocol };
-	struct kobjc_question question = {
+	struct kobjc_memo_query query = {
 		.memo = KOBJC_MEMO_CONFORMS,
 		.key = key,
 		.key_size = sizeof(key),
@@ -68,7 +79,7 @@ BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
 
 	if (!cls || !protocol)
 		return NO;
-	if (kobjc_recall(&question, &answer))
+	if (kobjc_memo_get(&query, &answer))
 		return !!answer;
 
 	answer = NULL;
@@ -82,23 +93,6 @@ BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
 	}
 	free(adopted);
 	if (is_final)
-		kobjc_remember(&question, answer);
+		kobjc_memo_put(&query, answer);
 	return !!answer;
-}
-
-BOOL class_addProtocol(Class cls, Protocol *protocol)
-{
-	struct kobjc_protocol_list *list;
-
-	if (!cls || !protocol)
-		return NO;
-
-	KOBJC_HOLD(kobjc_edit_lock);
-	if (class_conformsToProtocol(cls, protocol))
-		return NO;
-	list = kobjc_class_calloc(cls, sizeof(*list) + sizeof(void *));
-	list->count = 1;
-	list->protocols[0] = kobjc_protocol(protocol);
-	kobjc_class_add_lists(cls, list, NULL);
-	return YES;
 }

@@ -42,31 +42,14 @@ static inline enum kobjc_method_kind kobjc_method_kind(bool required,
 	return instance ? KOBJC_OPTIONAL_INSTANCE : KOBJC_OPTIONAL_CLASS;
 }
 
-/* protocol.c */
-
-struct kobjc_method_list **kobjc_methods_field(struct kobjc_protocol *protocol,
-					       enum kobjc_method_kind kind);
-
-/* These two give NULL where the compiler's record is too short to say. */
-struct kobjc_property_list *
-kobjc_protocol_properties(const struct kobjc_protocol *protocol, bool instance);
-const char **kobjc_extended_types(const struct kobjc_protocol *protocol);
-
-/* protocol-table.c */
+/* The caller holds kobjc_tree_lock. Both return the protocol of that name. */
+struct kobjc_protocol *kobjc_protocol_find(const char *name);
+struct kobjc_protocol *kobjc_protocol_insert(struct kobjc_protocol *protocol);
 
 /* The unified protocol that @copy stands for. */
 struct kobjc_protocol *kobjc_unified(struct kobjc_protocol *copy);
 
 /* Returns false if another protocol has its name. */
 bool kobjc_publish_protocol(struct kobjc_protocol *protocol);
-
-/* protocol-build.c */
-
-extern struct objc_class kobjc_protocol_class __asm__("OBJC_CLASS_$_Protocol");
-
-/* Refers to nothing of @original, and has no parents yet. Takes no lock. */
-struct kobjc_protocol *kobjc_clone_protocol(struct kobjc_protocol *original);
-void kobjc_append_parent(struct kobjc_protocol *protocol,
-			 struct kobjc_protocol *parent);
 
 #endif /* KOBJC_PROTOCOL_PROTOCOL_H */

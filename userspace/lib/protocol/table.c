@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* The table of protocols by name, which unifies the images' copies. */
+/* The table of protocols by name. */
 #include <search.h>
 #include <string.h>
 
 #include "kernel/lock.h"
 #include "kernel/report.h"
 #include "protocol.h"
-#include "reflect/image-list.h"
-#include "reflect/listener.h"
 
 /* A tsearch() tree of the unified protocols, under kobjc_tree_lock. */
 static void *protocols;
@@ -19,7 +17,7 @@ static int compare_names(const void *a, const void *b)
 	return strcmp(left->name, right->name);
 }
 
-static struct kobjc_protocol *find(const char *name)
+struct kobjc_protocol *kobjc_protocol_find(const char *name)
 {
 	const struct kobjc_protocol key = { .name = name };
 	void **node = tfind(&key, &protocols, compare_names);
@@ -27,48 +25,11 @@ static struct kobjc_protocol *find(const char *name)
 	return node ? *node : NULL;
 }
 
-/* Returns the protocol that has the name afterwards. */
-static struct kobjc_protocol *insert(struct kobjc_protocol *protocol)
+struct kobjc_protocol *kobjc_protocol_insert(struct kobjc_protocol *protocol)
 {
 	void **node = kobjc_must(tsearch(protocol, &protocols, compare_names));
 
 	return *node;
-}
-
-/* A plug-in's memory can go away, so the table gets a clone of its protocol. */
-static struct kobjc_protocol *unify(struct kobjc_protocol *copy, bool is_plugin)
-{
-	const struct kobjc_protocol_list *parents = copy->protocols;
-	struct kobjc_protocol *unified = find(copy->name);
-
-	if (unified)
-		return unified;
-	unified = insert(is_plugin ? kobjc_clone_protocol(copy) : copy);
-	unified->isa = &kobjc_protocol_class;
-	for (uint64_t i = 0; parents && i < parents->count; i++) {
-		struct kobjc_protocol *parent =
-			unify(parents->protocols[i], is_plugin);
-
-		if (is_plugin)
-			kobjc_append_parent(unified, parent);
-	}
-	return unified;
-}
-
-void kobjc_map_protocols(const struct kobjc_image *image)
-{
-	bool is_plugin = image->flags & KOBJC_IMAGE_PLUGIN;
-	struct kobjc_protocol **entry;
-
-	kobjc_mark_unannounced(image);
-
-	KOBJC_HOLD(kobjc_tree_lock);
-	for (entry = image->protocols.start; entry < image->protocols.stop;
-	     entry++)
-		unify(*entry, is_plugin);
-	for (entry = image->protocol_refs.start;
-	     entry < image->protocol_refs.stop; entry++)
-		*entry = unify(*entry, is_plugin);
 }
 
 struct kobjc_protocol *kobjc_unified(struct kobjc_protocol *copy)
@@ -81,7 +42,7 @@ struct kobjc_protocol *kobjc_unified(struct kobjc_protocol *copy)
 bool kobjc_publish_protocol(struct kobjc_protocol *protocol)
 {
 	KOBJC_HOLD(kobjc_tree_lock);
-	return insert(protocol) == protocol;
+	return kobjc_protocol_insert(protocol) == protocol;
 }
 
 Protocol *objc_getProtocol(const char *name)
@@ -90,7 +51,7 @@ Protocol *objc_getProtocol(const char *name)
 		return nil;
 
 	KOBJC_HOLD(kobjc_tree_lock);
-	return (Protocol *)find(name);
+	return (Protocol *)kobjc_protocol_find(name);
 }
 
 static void collect(const void *node, VISIT visit, void *result)

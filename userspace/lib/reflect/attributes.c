@@ -43,6 +43,14 @@ static bool next_attribute(const char **cursor, struct attribute *attribute)
 	return true;
 }
 
+/* Pairs with the store in class_replaceProperty(). */
+const char *property_getAttributes(objc_property_t property)
+{
+	if (!property)
+		return NULL;
+	return __atomic_load_n(&property->attributes, __ATOMIC_ACQUIRE);
+}
+
 static const char *attributes_of(objc_property_t property)
 {
 	const char *text = property_getAttributes(property);

@@ -12,7 +12,19 @@ struct kobjc_loaded_image {
 	const void *header;
 	/* As dladdr() gives it; the executable's is absolute. */
 	const char *path;
+	const struct link_map *object;
 };
+
+/* The loaded object that @address lies in, or NULL. Takes no lock. */
+const struct link_map *kobjc_object_at(const void *address);
+
+void kobjc_lock_images(void);
+void kobjc_unlock_images(void);
+
+/* The caller of these three holds that lock. */
+struct kobjc_loaded_image *kobjc_image_at(const void *address);
+void kobjc_add_images(const struct kobjc_loaded_image *added, size_t count);
+void kobjc_remove_image(struct kobjc_loaded_image *image);
 
 /*
  * The mapped images, in the order they were mapped, as an array to free().
@@ -22,17 +34,5 @@ struct kobjc_loaded_image *kobjc_copy_images(size_t *count);
 
 /* The path of the mapped image that @address lies in, or NULL. */
 const char *kobjc_image_path(const void *address);
-
-/*
- * Called for each image with the image lock held, before the kernel learns of
- * its classes. Sends no message and asks nothing of the dynamic loader.
- */
-void kobjc_map_protocols(const struct kobjc_image *image);
-
-/*
- * Runs the objc_addLoadImageFunc() functions for images mapped since the last
- * call. Called with no lock held, after mapping and before any +load.
- */
-void kobjc_announce_images(void);
 
 #endif /* KOBJC_REFLECT_IMAGE_LIST_H */

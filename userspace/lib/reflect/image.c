@@ -2,7 +2,6 @@
 /* The names of images, and the classes in each. */
 #include "image-list.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -120,21 +119,14 @@ const char **objc_copyClassNamesForImage(const char *path, unsigned int *count)
 	return kobjc_result_finish(&result, count);
 }
 
-/* glibc's dlopen() handle for an object is the address of its link map. */
-static const void *handle_at(const void *address)
-{
-	struct dl_find_object found;
-
-	if (_dl_find_object((void *)address, &found))
-		return NULL;
-	return found.dlfo_link_map;
-}
-
-/* @key is only compared, since it is not known which of the two it is. */
+/*
+ * glibc's dlopen() handle for an object is the address of its link map. @key is
+ * only compared, since it is not known which of the two it is.
+ */
 static bool has_header_or_handle(const struct kobjc_loaded_image *image,
 				 const void *key)
 {
-	return key && (key == image->header || key == handle_at(image->header));
+	return key && (key == image->header || key == image->object);
 }
 
 static Class *copy_dynamic_classes(void)
@@ -180,7 +172,7 @@ void enumerate_classes(const void *image, const char *name_prefix,
 	if (!block)
 		return;
 	if (!image)
-		image = handle_at(__builtin_return_address(0));
+		image = kobjc_object_at(__builtin_return_address(0));
 	if (image == OBJC_DYNAMIC_CLASSES)
 		classes = copy_dynamic_classes();
 	else

@@ -8,6 +8,7 @@
 #include "kernel/report.h"
 #include "kernel/result.h"
 #include "send/class.h"
+#include "storage.h"
 
 /* The kernel would refuse to register a larger class, which is fatal. */
 #define MAX_INSTANCE_SIZE (UINT32_C(1) << 30)

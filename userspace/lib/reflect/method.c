@@ -4,6 +4,7 @@
 #include <objc/message.h>
 #include <string.h>
 
+#include "kernel/list.h"
 #include "kernel/memo.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
@@ -24,22 +25,22 @@ Method class_getInstanceMethod(Class cls, SEL sel)
 		.selector = kobjc_address(sel),
 	};
 	void *key[] = { cls, sel };
-	struct kobjc_question question = { KOBJC_MEMO_METHOD, (void *)key,
-					   sizeof(key), 0 };
+	struct kobjc_memo_query query = { KOBJC_MEMO_METHOD, (void *)key,
+					  sizeof(key), 0 };
 	void *method;
 
 	if (!cls || !sel)
 		return NULL;
-	if (kobjc_recall(&question, &method))
+	if (kobjc_memo_get(&query, &method))
 		return method;
 
 	kobjc_lookup(&request);
-	/* A failure is not remembered: each one gets to ask the resolver. */
+	/* A failure is not memoized: each one gets to ask the resolver. */
 	if (request.action != KOBJC_ACTION_FOUND)
 		return NULL;
 
 	method = kobjc_pointer(request.method) ?: &default_initialize;
-	kobjc_remember(&question, method);
+	kobjc_memo_put(&query, method);
 	return method;
 }
 
@@ -48,26 +49,6 @@ Method class_getClassMethod(Class cls, SEL sel)
 	if (!class_isMetaClass(cls))
 		cls = object_getClass((id)cls);
 	return class_getInstanceMethod(cls, sel);
-}
-
-IMP class_getMethodImplementation(Class cls, SEL sel)
-{
-	if (!cls || !sel)
-		return NULL;
-	return kobjc_find_imp(cls, sel, KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE) ?:
-		       _objc_msgForward;
-}
-
-IMP class_getMethodImplementation_stret(Class cls, SEL sel)
-{
-	IMP imp = class_getMethodImplementation(cls, sel);
-
-	return imp == _objc_msgForward ? _objc_msgForward_stret : imp;
-}
-
-BOOL class_respondsToSelector(Class cls, SEL sel)
-{
-	return cls && sel && kobjc_find_imp(cls, sel, KOBJC_LOOKUP_RESOLVE);
 }
 
 Method *class_copyMethodList(Class cls, unsigned int *count)
@@ -138,20 +119,20 @@ const char *method_getTypeEncoding(Method method)
 IMP method_getImplementation(Method method)
 {
 	struct kobjc_method_imp request = { .method = kobjc_address(method) };
-	struct kobjc_question question = { KOBJC_MEMO_METHOD_IMP,
-					   &request.method,
-					   sizeof(request.method), 0 };
+	struct kobjc_memo_query query = { KOBJC_MEMO_METHOD_IMP,
+					  &request.method,
+					  sizeof(request.method), 0 };
 	void *imp;
 
 	if (!method)
 		return NULL;
 	if (method == &default_initialize)
 		return method->imp;
-	if (kobjc_recall(&question, &imp))
+	if (kobjc_memo_get(&query, &imp))
 		return (IMP)imp;
 
 	kobjc_request_or_die(METHOD_IMP, &request, "get a method's IMP");
-	kobjc_remember(&question, kobjc_pointer(request.imp));
+	kobjc_memo_put(&query, kobjc_pointer(request.imp));
 	return (IMP)request.imp;
 }
 
@@ -185,6 +166,7 @@ void method_exchangeImplementations(Method a, Method b)
 		change_imp(KOBJC_METHOD_EXCHANGE, a, b, NULL);
 }
 
+/* For invoke.S. The selector of @message is at first a Method. */
 IMP kobjc_invoke(struct kobjc_message *message)
 {
 	Method method = (Method)message->selector;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernel/list.h"
 #include "kernel/memo.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
@@ -85,16 +86,16 @@ static Class ask_kernel(const char *name)
 
 Class objc_getClass(const char *name)
 {
-	struct kobjc_question question = { KOBJC_MEMO_CLASS, name, 0, 0 };
+	struct kobjc_memo_query query = { KOBJC_MEMO_CLASS, name, 0, 0 };
 	void *cls;
 
 	if (!name)
 		return Nil;
 
-	question.key_size = strlen(name);
-	if (!kobjc_recall(&question, &cls)) {
+	query.key_size = strlen(name);
+	if (!kobjc_memo_get(&query, &cls)) {
 		cls = ask_kernel(name);
-		kobjc_remember(&question, cls);
+		kobjc_memo_put(&query, cls);
 	}
 	return cls ? cls : ask_hook(name);
 }

@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "class.h"
+#include "kernel/list.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
 #include "object/lifetime.h"
-#include "send/class.h"
 #include "send/send.h"
 #include "storage.h"
 

@@ -5,22 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "class.h"
+#include "kernel/list.h"
 #include "kernel/lock.h"
 #include "kernel/memo.h"
 #include "kernel/report.h"
-#include "send/class.h"
+#include "storage.h"
 
 const char *property_getName(objc_property_t property)
 {
 	return property ? property->name : NULL;
-}
-
-/* Pairs with the store in class_replaceProperty(). */
-const char *property_getAttributes(objc_property_t property)
-{
-	if (!property)
-		return NULL;
-	return __atomic_load_n(&property->attributes, __ATOMIC_ACQUIRE);
 }
 
 objc_property_t kobjc_find_property(struct kobjc_property_list *list,
@@ -64,7 +58,7 @@ static objc_property_t find_property(Class *owner, const char *name)
 
 objc_property_t class_getProperty(Class cls, const char *name)
 {
-	struct kobjc_question question = { .memo = KOBJC_MEMO_PROPERTY };
+	struct kobjc_memo_query query = { .memo = KOBJC_MEMO_PROPERTY };
 	struct {
 		Class cls;
 		char name[];
@@ -75,15 +69,15 @@ objc_property_t class_getProperty(Class cls, const char *name)
 	if (!cls || !name)
 		return NULL;
 	length = strlen(name);
-	question.key_size = sizeof(*key) + length;
-	key = kobjc_must(malloc(question.key_size + 1));
+	query.key_size = sizeof(*key) + length;
+	key = kobjc_must(malloc(query.key_size + 1));
 	key->cls = cls;
 	memcpy(key->name, name, length + 1);
-	question.key = key;
+	query.key = key;
 
-	if (!kobjc_recall(&question, &property)) {
+	if (!kobjc_memo_get(&query, &property)) {
 		property = find_property(&cls, name);
-		kobjc_remember(&question, property);
+		kobjc_memo_put(&query, property);
 	}
 	free(key);
 	return property;

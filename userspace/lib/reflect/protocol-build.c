@@ -3,10 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "class.h"
+#include "declarations.h"
 #include "kernel/lock.h"
 #include "kernel/report.h"
 #include "property.h"
-#include "protocol/protocol.h"
+#include "protocol-build.h"
+#include "storage.h"
 
 /* Makes room for one more entry. Every kind of list has a one-word header. */
 static void *grow(void *list, size_t count, size_t entry_size)
@@ -191,4 +194,21 @@ void protocol_addProperty(Protocol *protocol, const char *name,
 	text = kobjc_join_attributes(attributes, count);
 	append_property(kobjc_protocol(protocol), instance, name, text);
 	free(text);
+}
+
+BOOL class_addProtocol(Class cls, Protocol *protocol)
+{
+	struct kobjc_protocol_list *list;
+
+	if (!cls || !protocol)
+		return NO;
+
+	KOBJC_HOLD(kobjc_edit_lock);
+	if (class_conformsToProtocol(cls, protocol))
+		return NO;
+	list = kobjc_class_calloc(cls, sizeof(*list) + sizeof(void *));
+	list->count = 1;
+	list->protocols[0] = kobjc_protocol(protocol);
+	kobjc_class_add_lists(cls, list, NULL);
+	return YES;
 }

@@ -7,7 +7,6 @@
 
 #include "kernel/gate.h"
 #include "kernel/report.h"
-#include "send/class.h"
 #include "storage.h"
 
 struct block {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Memory that lasts as long as a class does. See also kobjc_class_calloc(). */
+/* Memory that lasts as long as a class does. */
 #ifndef KOBJC_REFLECT_STORAGE_H
 #define KOBJC_REFLECT_STORAGE_H
 
@@ -9,6 +9,10 @@
 void *kobjc_storage_alloc(size_t size);
 void kobjc_storage_free(void *storage);
 void kobjc_storage_give(void *storage, Class cls);
+
+/* Zeroed memory that is freed when @cls is disposed. Never fails. */
+void *kobjc_class_calloc(Class cls, size_t size);
+char *kobjc_class_strdup(Class cls, const char *text);
 
 /* Frees what @cls was given, which may include @cls itself. */
 void kobjc_storage_release(Class cls);

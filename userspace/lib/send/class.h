@@ -39,26 +39,14 @@ void kobjc_class_resize(Class cls, uint32_t instance_size);
 /* Sets the facts from a reply, unless the class has them already. */
 void kobjc_class_learn(const struct kobjc_class_info *info);
 
-/*
- * Frees what a removed class owned. Its table may be reused, so a class whose
- * memory is not ours to free is left with none.
- */
-void kobjc_class_retire(Class cls);
+/* Realizes @cls, and returns the kernel's reply. */
+struct kobjc_get_class kobjc_class_describe(Class cls);
 
-/* Zeroed memory that is freed when @cls is disposed. Never fails. */
-void *kobjc_class_calloc(Class cls, size_t size);
-char *kobjc_class_strdup(Class cls, const char *text);
+void kobjc_class_slide_ivars(void *cls);
 
-/*
- * Asks the kernel for a KOBJC_LIST_* list, of @cls or (with Nil) of the whole
- * runtime, and realizes what it lists. Returns NULL for an empty list, or else
- * a NULL-terminated array to free(). @count may be NULL.
- */
-void **kobjc_copy_list(enum kobjc_list_kind kind, Class cls,
-		       unsigned int *count);
-
-/* Puts lists, either of which may be NULL, in front of the class's others. */
-void kobjc_class_add_lists(Class cls, struct kobjc_protocol_list *protocols,
-			   struct kobjc_property_list *properties);
+static inline const struct kobjc_table *kobjc_class_table(Class cls)
+{
+	return __atomic_load_n(&kobjc_class(cls)->table, __ATOMIC_ACQUIRE);
+}
 
 #endif /* KOBJC_SEND_CLASS_H */

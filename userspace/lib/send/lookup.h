@@ -7,25 +7,7 @@
 
 #include "abi.h"
 
-/*
- * The IMP in the first bucket that a send would try, or NULL. It can be one of
- * the kernel's markers: compare it with a known IMP, or call it as a method
- * that returns no structure in memory, and let it go no further. A result also
- * shows that the class is initialized.
- */
-static inline IMP kobjc_peek_imp(Class cls, SEL sel)
-{
-	const struct kobjc_table *table =
-		__atomic_load_n(&kobjc_class(cls)->table, __ATOMIC_ACQUIRE);
-	const struct kobjc_bucket *bucket =
-		(const void *)((const char *)table->buckets +
-			       ((uintptr_t)sel & table->mask));
-
-	if (__atomic_load_n(&bucket->selector, __ATOMIC_ACQUIRE) !=
-	    (uintptr_t)sel)
-		return NULL;
-	return (IMP)__atomic_load_n(&bucket->imp, __ATOMIC_RELAXED);
-}
+#define KOBJC_AS_A_MESSAGE (KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE)
 
 /*
  * The method of @cls for @sel, or NULL if a send would be forwarded. @flags

@@ -2,7 +2,7 @@
 /*
  * Assembly macros that search a method cache. A hit stores nothing, and changes
  * only r10, r11 and the flags. The selector is loaded before the IMP, which x86
- * does not reorder; see kmod/cache.c for the other side.
+ * does not reorder; see kmod/class/cache.c for the other side.
  */
 #ifndef KOBJC_SEND_MACROS_H
 #define KOBJC_SEND_MACROS_H

@@ -15,19 +15,19 @@ const char *sel_getName(SEL sel)
 SEL sel_registerName(const char *name)
 {
 	struct kobjc_get_selector request = { .name = kobjc_address(name) };
-	struct kobjc_question question = { KOBJC_MEMO_SELECTOR, name, 0, 0 };
+	struct kobjc_memo_query query = { KOBJC_MEMO_SELECTOR, name, 0, 0 };
 	void *sel;
 
 	if (!name)
 		return NULL;
 
-	question.key_size = strlen(name);
-	if (kobjc_recall(&question, &sel))
+	query.key_size = strlen(name);
+	if (kobjc_memo_get(&query, &sel))
 		return sel;
 
 	kobjc_request_or_die(GET_SELECTOR, &request, "register a selector");
 	sel = kobjc_pointer(request.selector);
-	kobjc_remember(&question, sel);
+	kobjc_memo_put(&query, sel);
 	return sel;
 }
 

@@ -58,9 +58,9 @@
 	take_receiver \argument, \class
 	lea	kobjc_miss(%rip), %r11
 	.if	\stret
-	jmp	kobjc_detour_stret
+	jmp	kobjc_trampoline_stret
 	.else
-	jmp	kobjc_detour
+	jmp	kobjc_trampoline
 	.endif
 .endm
 

@@ -15,26 +15,24 @@ void kobjc_miss_marker(void);
 void kobjc_forward_marker(void);
 void kobjc_nop(void);
 
-/* Bytes that a detour needs for XSAVE, or zero to save the SSE registers. */
+/* Bytes that a trampoline needs for XSAVE, or zero to save the SSE registers. */
 extern uint32_t kobjc_xsave_size;
 void kobjc_measure_vector_state(void);
 
 extern void *kobjc_forward_handler;
 extern void *kobjc_forward_stret_handler;
 
-/* The first two arguments of a method, as a detour has saved them. */
+/* The first two arguments of a method, as a trampoline has saved them. */
 struct kobjc_message {
 	id receiver;
 	SEL selector;
 };
 
 /*
- * A detour saves every argument register and calls one of these, which may
+ * A trampoline saves every argument register and calls one of these, which may
  * change @message. It then restores the registers and jumps to the result.
  */
 IMP kobjc_miss(struct kobjc_message *message, bool stret, Class cls);
 IMP kobjc_forward(struct kobjc_message *message, bool stret);
-/* Here the selector is at first a Method. */
-IMP kobjc_invoke(struct kobjc_message *message);
 
 #endif /* KOBJC_SEND_SEND_H */

@@ -50,7 +50,7 @@
 .endm
 
 /* Calls r11 as send.h describes, with r10 as its third argument. */
-.macro detour name, stret
+.macro trampoline name, stret
 	internal \name
 	push	%rbp
 	.cfi_adjust_cfa_offset 8
@@ -88,13 +88,13 @@
 	end	\name
 .endm
 
-	detour	kobjc_detour, 0
-	detour	kobjc_detour_stret, 1
+	trampoline	kobjc_trampoline, 0
+	trampoline	kobjc_trampoline_stret, 1
 
 	internal kobjc_miss_marker
 	mov	(%rdi), %r10
 	lea	kobjc_miss(%rip), %r11
-	jmp	kobjc_detour
+	jmp	kobjc_trampoline
 	end	kobjc_miss_marker
 
 /* Not _objc_msgForward itself, which a program may install as a method. */
@@ -111,26 +111,16 @@
 	ret
 	end	kobjc_nop
 
-.macro forward name, handler, detour
+.macro forward name, handler, trampoline
 	exported \name
 	mov	\handler(%rip), %r11
 	test	%r11, %r11
 	jz	1f
 	jmp	*%r11
 1:	lea	kobjc_forward(%rip), %r11
-	jmp	\detour
+	jmp	\trampoline
 	end	\name
 .endm
 
-	forward	_objc_msgForward, kobjc_forward_handler, kobjc_detour
-	forward	_objc_msgForward_stret, kobjc_forward_stret_handler, kobjc_detour_stret
-
-.macro invoke name, detour
-	exported \name
-	lea	kobjc_invoke(%rip), %r11
-	jmp	\detour
-	end	\name
-.endm
-
-	invoke	method_invoke, kobjc_detour
-	invoke	method_invoke_stret, kobjc_detour_stret
+	forward	_objc_msgForward, kobjc_forward_handler, kobjc_trampoline
+	forward	_objc_msgForward_stret, kobjc_forward_stret_handler, kobjc_trampoline_stret

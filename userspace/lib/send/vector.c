@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* How much vector state a detour has to save. */
+/* How much vector state a trampoline has to save. */
 
 #include <cpuid.h>
 #include <sys/platform/x86.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What a protocol declares: its methods and its properties. */
-#include "protocol/protocol.h"
+#include "declarations.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,18 +41,6 @@ const char **kobjc_extended_types(const struct kobjc_protocol *protocol)
 	if (!HAS_FIELD(protocol, extended_method_types))
 		return NULL;
 	return protocol->extended_method_types;
-}
-
-const char *protocol_getName(Protocol *protocol)
-{
-	return protocol ? kobjc_protocol(protocol)->name : "nil";
-}
-
-BOOL protocol_isEqual(Protocol *a, Protocol *b)
-{
-	if (a == b)
-		return YES;
-	return a && b && !strcmp(protocol_getName(a), protocol_getName(b));
 }
 
 struct method_search {

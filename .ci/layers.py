@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: MIT
+"""Fails if an include or a symbol points to a higher layer, or closes a cycle.
+
+Usage: layers.py SOURCE_DIRECTORY OBJECT_DIRECTORY LAYER...
+
+The layers are subdirectories of both, lowest first. Those left out are out of
+bounds too.
+"""
+
+import graphlib
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# A file, the file that it uses, and what it uses there.
+Use = tuple[Path, Path, str]
+
+
+def includes(top: Path, source: Path) -> Iterator[Use]:
+    for name in re.findall(r'^#include "(.*)"', (top / source).read_text(), re.M):
+        beside = top / source.parent / name
+        header = beside if beside.exists() else top / name
+        yield source, header.resolve().relative_to(top.resolve()), name
+
+
+def symbols(top: Path, objects: list[Path]) -> Iterator[Use]:
+    def names(option: str, file: Path) -> list[str]:
+        command = ["nm", "--extern-only", "--just-symbols", option, str(top / file)]
+        return subprocess.check_output(command, text=True).splitlines()
+
+    owners = {name: file for file in objects for name in names("--defined-only", file)}
+    for file in objects:
+        for name in names("--undefined-only", file):
+            if name in owners:
+                yield file, owners[name], name
+
+
+def faults(uses: list[Use], layers: list[str]) -> Iterator[str]:
+    graph: graphlib.TopologicalSorter[Path] = graphlib.TopologicalSorter()
+    for user, used, what in uses:
+        if used.parts[0] not in layers[: layers.index(user.parts[0]) + 1]:
+            yield f"{user} points up, to {what} in {used.parent}/"
+        graph.add(user, used)
+    try:
+        graph.prepare()
+    except graphlib.CycleError as cycle:
+        yield "a cycle: " + " uses ".join(map(str, reversed(cycle.args[1])))
+
+
+def main() -> None:
+    sources, objects, layers = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]
+    files = [
+        file.relative_to(sources)
+        for layer in layers
+        for file in sorted((sources / layer).rglob("*.[chmS]"))
+    ]
+    # Kbuild replaces the suffix, and the library's rules add one.
+    built = [
+        file.with_suffix(".o") if sources.name == "kmod" else Path(f"{file}.o")
+        for file in files
+        if file.suffix != ".h"
+    ]
+    uses = [use for file in files for use in includes(sources, file)]
+    uses += symbols(objects, built)
+    sys.exit("\n".join(f"{sources}: {fault}" for fault in faults(uses, layers)) or None)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: MIT
+/* Copying a list out of the kernel. */
+
+#include <stdlib.h>
+
+#include "list.h"
+#include "report.h"
+#include "request.h"
+
+/* Most lists fit, and so cost one request. */
+#define FIRST_LIST_ROOM 64
+
+void **kobjc_copy_list(enum kobjc_list_kind kind, const void *cls,
+		       unsigned int *count)
+{
+	struct kobjc_list request = {
+		.cls = kobjc_address(cls),
+		.kind = kind,
+		.count = FIRST_LIST_ROOM,
+	};
+	void **items = NULL;
+	uint32_t room;
+
+	do {
+		room = request.count;
+		items = (void **)kobjc_must(reallocarray(
+			(void *)items, (size_t)room + 1, sizeof(*items)));
+		request.items = kobjc_address((void *)items);
+		kobjc_request_or_die(LIST, &request, "copy a list");
+	} while (request.count > room);
+
+	if (count)
+		*count = request.count;
+	if (!request.count) {
+		free((void *)items);
+		return NULL;
+	}
+	items[request.count] = NULL;
+	return items;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Copying a list out of the kernel. */
+#ifndef KOBJC_KERNEL_LIST_H
+#define KOBJC_KERNEL_LIST_H
+
+#include <linux/kobjc.h>
+
+/*
+ * Asks the kernel for a KOBJC_LIST_* list, of @cls or (with NULL) of the whole
+ * runtime, and realizes what it lists. Returns NULL for an empty list, or else
+ * a NULL-terminated array to free(). @count may be NULL.
+ */
+void **kobjc_copy_list(enum kobjc_list_kind kind, const void *cls,
+		       unsigned int *count);
+
+#endif /* KOBJC_KERNEL_LIST_H */
