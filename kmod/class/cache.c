@@ -4,20 +4,9 @@
  *
  * Writers hold the runtime's lock. A reader in the kernel holds
  * rcu_read_lock(), which keeps the cache record alive. A reader in the process
- * holds nothing and may sleep between any two instructions, so the tables
- * themselves keep these rules:
- *
- * 1. A bucket's selector is written once, after its IMP. A table always has an
- *    empty bucket, and belongs to one class.
- * 2. A change writes the miss marker to every bucket that it affects before it
- *    unlocks, and nothing else. Were new IMPs written one by one, a reader
- *    could see half an exchange, and a wrapper would call itself for ever.
- * 3. An outgrown table holds only miss markers, and its bytes are not reused
- *    while its class lives. Tables at least double, which bounds the waste.
- * 4. A table holds its own mask, so one word publishes both.
- * 5. A table is given to one thread alone until +initialize is over.
- *
- * So a stale table costs one miss, and never gives a wrong method.
+ * holds nothing and may sleep between any two instructions. Before changing how
+ * a table is written, read the five rules that make this safe: "Why the cache
+ * is safe" in Documentation/design.rst.
  *
  * Ordering: the release in store() pairs with the acquire in probe(), and in
  * the process with the order of its two loads. A new table reaches the process

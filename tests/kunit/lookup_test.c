@@ -278,7 +278,7 @@ static struct kunit_case fill_cases[] = {
 
 FAKE_SUITE(fill);
 
-/* The rules are numbered as at the top of cache.c. */
+/* The rules are numbered as in Documentation/design.rst. */
 
 static u32 buckets_of(const struct kobjc_table *table)
 {
