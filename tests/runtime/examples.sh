@@ -5,7 +5,7 @@
 
 number=0
 status=0
-for name in story client; do
+for name in hello story client; do
 	number=$((number + 1))
 	if output=$("$KOBJC_BUILD/examples/$name" 2>&1) &&
 		printf '%s\n' "$output" |

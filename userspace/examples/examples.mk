@@ -2,7 +2,7 @@
 #
 # make examples: builds them as a user would, into $(B)/examples.
 
-EXAMPLES := $(B)/examples/story $(B)/examples/client $(B)/examples/slow-launch
+EXAMPLES := $(addprefix $(B)/examples/,hello story client slow-launch)
 
 .PHONY: examples
 examples: $(EXAMPLES)

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: MIT
+/* The README's example. */
+
+#include <objc/NSObject.h>
+#include <objc/runtime.h>
+#include <stdio.h>
+
+@interface Greeter : NSObject
+@end
+
+@implementation Greeter
+- (void)greet:(const char *)name
+{
+	printf("Hello, %s, from a %s.\n", name, object_getClassName(self));
+}
+@end
+
+int main(void)
+{
+	[[Greeter new] greet:"world"];
+}
