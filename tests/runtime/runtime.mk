@@ -34,6 +34,7 @@ $(call runtime_image,library,twin3,twin.m,-DNUMBER=3)
 
 $(foreach name,changes churn classes diagnostics fork initialize lookup pairs races send \
 	waiting,$(call runtime_test,$(name),$(name).m))
+$(call runtime_test,memo,memo.m)
 $(call runtime_test,categories,categories.m,,old-category)
 $(call runtime_test,cold-send,cold-send.m registers.S)
 $(call runtime_test,dlopen,dlopen.m,hosted,category-opens class-opens extension inner \
@@ -61,7 +62,7 @@ tests/runtime/examples.sh: | $(EXAMPLES)
 
 TESTS_UML += $(call test_paths,runtime/c-host) tests/runtime/examples.sh
 # UML has one CPU, so whatever uses threads runs on two as well.
-TESTS_QEMU += $(foreach name,cold-send dlopen fork ivars process races waiting, \
+TESTS_QEMU += $(foreach name,cold-send dlopen fork ivars memo process races waiting, \
 	$(call test_file,runtime/$(name),O2))
 # These change and free the most in the kernel.
 TESTS_DEBUG += $(foreach name,changes fork model pairs plugins waiting, \

@@ -27,7 +27,6 @@ static void before_fork(void)
 	pthread_sigmask(SIG_SETMASK, &all, &previous);
 	kobjc_gate_close();
 	saved_signals = previous;
-	kobjc_memo_lock();
 	kobjc_device_clone();
 	errno = saved_errno;
 }
@@ -41,7 +40,6 @@ static void after_fork(void (*settle_clone)(void))
 	/* close() would act on a cancellation, and leave the gate shut. */
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
 	settle_clone();
-	kobjc_memo_unlock();
 	kobjc_gate_open();
 	pthread_setcancelstate(cancellation, NULL);
 	pthread_sigmask(SIG_SETMASK, &previous, NULL);
@@ -55,6 +53,7 @@ static void resume_parent(void)
 
 static void resume_child(void)
 {
+	kobjc_memo_resume_child();
 	after_fork(kobjc_device_adopt_clone);
 }
 

@@ -1,51 +1,60 @@
 // SPDX-License-Identifier: MIT
-/* Memoization of the kernel's answers. */
+/*
+ * Memoization of the kernel's answers.
+ *
+ * A memo is a hash table whose slots lead into a log of answers. A reader takes
+ * no lock and stores nothing. A table may be emptied or outgrown under it, so
+ * it keeps within the table's bounds whatever it reads, tables are never
+ * unmapped, and it believes a hit only if the memo's version has stood still.
+ *
+ * A writer never waits: if it finds another at work, its answer is only asked
+ * for again. A memo is whole after each of a writer's stores, so neither a
+ * signal handler nor the child of a fork can find it half changed.
+ */
 
+#include <errno.h>
 #include <pthread.h>
-#include <search.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "device.h"
+#include "gate.h"
 #include "memo.h"
 
-/* Questions that never repeat must not use up memory without end. */
-#define MAX_ANSWERS (1 << 20)
+/* Each order doubles a table. The last bounds questions that never repeat. */
+#define ORDERS 15
+#define FIRST_SLOTS 128
+/* Of the log. Slots are at most half full, so an answer may average twice it. */
+#define WORDS_PER_SLOT 3
+#define HASH_MULTIPLIER 0x9e3779b97f4a7c15
 
-struct answer {
-	/* A copy that follows this structure, or a name in the arena. */
-	const void *key;
-	size_t key_size;
-	void *value;
+#define READ(word) __atomic_load_n(&(word), __ATOMIC_RELAXED)
+#define WRITE(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELAXED)
+
+/* The words of an answer in the log. */
+enum { ANSWER_TAG, ANSWER_VALUE, ANSWER_KEY };
+
+struct table {
+	/* One more than the answer's index in the log, or zero if unused. */
+	uint32_t *slots;
+	uint64_t *log;
+	uint32_t slot_count;
+	/* For the writer alone. */
+	uint32_t answer_count;
+	uint32_t log_used;
 };
 
 struct memo {
-	void *tree;
-	size_t count;
+	/* Grows before anything that a reader could have reached is reused. */
+	uint64_t version;
 	uint64_t generation;
+	/* One of @tables, or NULL while there are no answers. */
+	struct table *table;
+	pthread_t writer;
+	struct table tables[ORDERS];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct memo memos[KOBJC_MEMO_COUNT];
-
-void kobjc_memo_lock(void)
-{
-	pthread_mutex_lock(&lock);
-}
-
-void kobjc_memo_unlock(void)
-{
-	pthread_mutex_unlock(&lock);
-}
-
-static int compare(const void *a, const void *b)
-{
-	const struct answer *first = a, *second = b;
-
-	if (first->key_size != second->key_size)
-		return first->key_size < second->key_size ? -1 : 1;
-	return memcmp(first->key, second->key, first->key_size);
-}
 
 static uint64_t generation_of(enum kobjc_memo memo)
 {
@@ -57,57 +66,243 @@ static uint64_t generation_of(enum kobjc_memo memo)
 			       __ATOMIC_ACQUIRE);
 }
 
-static void forget(struct memo *memo)
+static size_t words_in(size_t key_size)
 {
-	tdestroy(memo->tree, free);
-	memo->tree = NULL;
-	memo->count = 0;
+	return (key_size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+}
+
+/* The last word is filled up with zeros. */
+static inline uint64_t key_word(const struct kobjc_memo_query *query,
+				size_t index)
+{
+	const unsigned char *bytes =
+		(const unsigned char *)query->key + index * sizeof(uint64_t);
+	size_t left = query->key_size - index * sizeof(uint64_t);
+	uint64_t word = 0;
+
+	if (left >= sizeof(word))
+		memcpy(&word, bytes, sizeof(word));
+	else
+		while (left--)
+			word = word << 8 | bytes[left];
+	return word;
+}
+
+/* A key's hash in the high half, and its size in the low half. */
+static uint64_t tag_of(const struct kobjc_memo_query *query)
+{
+	uint64_t hash = 0;
+
+	for (size_t i = 0; i < words_in(query->key_size); i++)
+		hash = ((hash ^ hash >> 32) + key_word(query, i)) *
+		       HASH_MULTIPLIER;
+	hash = (hash ^ hash >> 32) * HASH_MULTIPLIER;
+	return hash >> 32 << 32 | (uint32_t)query->key_size;
+}
+
+static size_t log_size(const struct table *table)
+{
+	return (size_t)table->slot_count * WORDS_PER_SLOT;
+}
+
+static uint32_t *slot_at(const struct table *table, uint64_t tag, uint32_t step)
+{
+	return &table->slots[((tag >> 32) + step) & (table->slot_count - 1)];
+}
+
+static bool has_key(const uint64_t *answer,
+		    const struct kobjc_memo_query *query)
+{
+	for (size_t i = 0; i < words_in(query->key_size); i++)
+		if (READ(answer[ANSWER_KEY + i]) != key_word(query, i))
+			return false;
+	return true;
+}
+
+/* Returns what the slot of the answer holds, or zero if there is none. */
+static uint32_t find(const struct table *table,
+		     const struct kobjc_memo_query *query, uint64_t tag)
+{
+	size_t length = ANSWER_KEY + words_in(query->key_size);
+
+	for (uint32_t step = 0; step < table->slot_count; step++) {
+		uint32_t slot = __atomic_load_n(slot_at(table, tag, step),
+						__ATOMIC_ACQUIRE);
+		const uint64_t *answer;
+
+		if (!slot)
+			break;
+		answer = &table->log[slot - 1];
+		if (slot - 1 + length <= log_size(table) &&
+		    READ(answer[ANSWER_TAG]) == tag && has_key(answer, query))
+			return slot;
+	}
+	return 0;
 }
 
 bool kobjc_memo_get(struct kobjc_memo_query *query, void **answer)
 {
-	struct answer wanted = { query->key, query->key_size, NULL };
-	struct memo *memo = &memos[query->memo];
-	struct answer **found;
+	const struct memo *memo = &memos[query->memo];
+	uint64_t version = __atomic_load_n(&memo->version, __ATOMIC_ACQUIRE);
+	struct table *table = __atomic_load_n(&memo->table, __ATOMIC_ACQUIRE);
+	uint32_t found;
 
-	kobjc_memo_lock();
 	query->generation = generation_of(query->memo);
-	if (memo->generation != query->generation) {
-		forget(memo);
-		memo->generation = query->generation;
-	}
+	if (!table || READ(memo->generation) != query->generation)
+		return false;
+	found = find(table, query, tag_of(query));
+	if (!found)
+		return false;
 
-	found = (struct answer **)tfind(&wanted, &memo->tree, compare);
-	if (found)
-		*answer = (*found)->value;
-	kobjc_memo_unlock();
-	return found;
+	*answer = (void *)(uintptr_t)READ(table->log[found - 1 + ANSWER_VALUE]);
+	/* Pairs with the fence in replace_table(). */
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	return READ(memo->version) == version;
 }
 
-/* Without memory for it, the answer is only asked for again. */
+static size_t mapping_size(size_t slot_count)
+{
+	return slot_count *
+	       (sizeof(uint32_t) + WORDS_PER_SLOT * sizeof(uint64_t));
+}
+
+/* Returns NULL if there is no memory for it. */
+static struct table *empty_table(struct memo *memo, size_t order)
+{
+	struct table *table = &memo->tables[order];
+	uint32_t slot_count = FIRST_SLOTS << order;
+
+	if (table->log) {
+		for (uint32_t i = 0; i < slot_count; i++)
+			WRITE(table->slots[i], 0);
+	} else {
+		/* Not malloc(), which a signal handler may have interrupted. */
+		void *memory = mmap(NULL, mapping_size(slot_count),
+				    PROT_READ | PROT_WRITE,
+				    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+		if (memory == MAP_FAILED)
+			return NULL;
+		table->slots = memory;
+		table->slot_count = slot_count;
+		__atomic_store_n(&table->log,
+				 (uint64_t *)(table->slots + slot_count),
+				 __ATOMIC_RELEASE);
+	}
+	table->answer_count = 0;
+	table->log_used = 0;
+	return table;
+}
+
+/* The first table keeps its page, since each new generation starts there. */
+static void replace_table(struct memo *memo, struct table *table)
+{
+	struct table *old = memo->table;
+
+	__atomic_store_n(&memo->table, table, __ATOMIC_RELEASE);
+	__atomic_store_n(&memo->version, memo->version + 1, __ATOMIC_RELEASE);
+	__atomic_thread_fence(__ATOMIC_RELEASE);
+	if (old && old != memo->tables)
+		madvise(old->slots, mapping_size(old->slot_count),
+			MADV_DONTNEED);
+}
+
+/* Lets readers find the answer of @length words that was written at the end. */
+static void publish(struct table *table, size_t length)
+{
+	uint32_t index = table->log_used, step = 0;
+	uint64_t tag = table->log[index + ANSWER_TAG];
+
+	table->log_used += length;
+	table->answer_count++;
+	while (*slot_at(table, tag, step))
+		step++;
+	__atomic_store_n(slot_at(table, tag, step), index + 1,
+			 __ATOMIC_RELEASE);
+}
+
+static void copy_answers(struct table *to, const struct table *from)
+{
+	while (to->log_used < from->log_used) {
+		const uint64_t *answer = &from->log[to->log_used];
+		size_t length =
+			ANSWER_KEY + words_in((uint32_t)answer[ANSWER_TAG]);
+
+		for (size_t i = 0; i < length; i++)
+			WRITE(to->log[to->log_used + i], answer[i]);
+		publish(to, length);
+	}
+}
+
+static bool has_room(const struct table *table, size_t length)
+{
+	return table->answer_count < table->slot_count / 2 &&
+	       table->log_used + length <= log_size(table);
+}
+
+/* Returns the memo's table, or NULL if it cannot take @length more words. */
+static struct table *make_room(struct memo *memo, size_t length)
+{
+	while (!memo->table || !has_room(memo->table, length)) {
+		struct table *old = memo->table, *table = NULL;
+		size_t order = old ? old - memo->tables + 1 : 0;
+
+		if (order < ORDERS)
+			table = empty_table(memo, order);
+		if (table && old)
+			copy_answers(table, old);
+		replace_table(memo, table);
+		if (!table)
+			break;
+	}
+	return memo->table;
+}
+
+static void record(struct memo *memo, const struct kobjc_memo_query *query,
+		   void *value)
+{
+	size_t length = ANSWER_KEY + words_in(query->key_size);
+	uint64_t tag = tag_of(query), *answer;
+	struct table *table;
+
+	if (memo->generation != query->generation) {
+		replace_table(memo, NULL);
+		WRITE(memo->generation, query->generation);
+	}
+	table = make_room(memo, length);
+	if (!table || find(table, query, tag))
+		return;
+
+	answer = &table->log[table->log_used];
+	WRITE(answer[ANSWER_TAG], tag);
+	WRITE(answer[ANSWER_VALUE], (uintptr_t)value);
+	for (size_t i = 0; i < words_in(query->key_size); i++)
+		WRITE(answer[ANSWER_KEY + i], key_word(query, i));
+	publish(table, length);
+}
+
 void kobjc_memo_put(const struct kobjc_memo_query *query, void *answer)
 {
-	/* A selector is its name, and stays for good, so that needs no copy. */
-	bool is_name = query->memo == KOBJC_MEMO_SELECTOR;
-	size_t copy_size = is_name ? 0 : query->key_size;
-	struct answer *new = malloc(sizeof(*new) + copy_size);
 	struct memo *memo = &memos[query->memo];
-	struct answer **held = NULL;
+	int saved_errno = errno;
+	pthread_t nobody = 0;
 
-	if (!new)
+	/* An answer that is newer than a fork's clone must not reach its child. */
+	if (!kobjc_gate_is_open() ||
+	    query->generation != generation_of(query->memo) ||
+	    !__atomic_compare_exchange_n(&memo->writer, &nobody, pthread_self(),
+					 false, __ATOMIC_ACQUIRE,
+					 __ATOMIC_RELAXED))
 		return;
-	new->key = is_name ? answer : memcpy(new + 1, query->key, copy_size);
-	new->key_size = query->key_size;
-	new->value = answer;
+	record(memo, query, answer);
+	__atomic_store_n(&memo->writer, 0, __ATOMIC_RELEASE);
+	errno = saved_errno;
+}
 
-	kobjc_memo_lock();
-	if (memo->count == MAX_ANSWERS)
-		forget(memo);
-	if (memo->generation == query->generation)
-		held = (struct answer **)tsearch(new, &memo->tree, compare);
-	if (held && *held == new)
-		memo->count++;
-	else
-		free(new);
-	kobjc_memo_unlock();
+/* This thread is itself a writer if a signal handler has forked. */
+void kobjc_memo_resume_child(void)
+{
+	for (struct memo *memo = memos; memo < memos + KOBJC_MEMO_COUNT; memo++)
+		if (memo->writer && memo->writer != pthread_self())
+			memo->writer = 0;
 }

@@ -2,7 +2,8 @@
 /*
  * Memoization, so that a repeated question stays out of the kernel. An
  * answer holds for as long as the arena's generation stays what it was when
- * the question was asked.
+ * the question was asked. Nothing here waits or calls malloc(), so all of it is
+ * safe in a signal handler.
  */
 #ifndef KOBJC_KERNEL_MEMO_H
 #define KOBJC_KERNEL_MEMO_H
@@ -36,11 +37,10 @@ struct kobjc_memo_query {
 
 bool kobjc_memo_get(struct kobjc_memo_query *query, void **answer);
 
-/* Follows a kobjc_memo_get() that returned false. */
+/* Follows a kobjc_memo_get() that returned false. It may keep nothing. */
 void kobjc_memo_put(const struct kobjc_memo_query *query, void *answer);
 
-/* For fork. No other lock of the library's is taken under this one. */
-void kobjc_memo_lock(void);
-void kobjc_memo_unlock(void);
+/* For the child of a fork, which has lost the threads that were writing. */
+void kobjc_memo_resume_child(void);
 
 #endif /* KOBJC_KERNEL_MEMO_H */
