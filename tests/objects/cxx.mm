@@ -176,6 +176,23 @@ TEST(cxx_clauses_catch_objects_by_class_alone)
 	CHECK_EVENTS("+4 -4 thrown ~thrown");
 }
 
+TEST(typed_clauses_catch_an_object_from_a_cxx_throw)
+{
+	id probe = new_probe("thrown");
+
+	@try {
+		throw probe;
+	} @catch (Base *base) {
+		event("base");
+	} @catch (Probe *caught) {
+		event("%s", caught->name);
+	} @catch (...) {
+		event("any");
+	}
+	[probe release];
+	CHECK_EVENTS("thrown ~thrown");
+}
+
 TEST(cxx_exceptions_pass_typed_clauses_and_run_finally)
 {
 	try {
