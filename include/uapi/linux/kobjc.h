@@ -20,8 +20,8 @@
  *   that is not zero or a value that makes no sense.
  * - E2BIG: a limit is exceeded (see &kobjc_header.limit), or the request has
  *   bytes that this kernel does not know and that are not zero.
- * - ENXIO: the descriptor has no runtime.
- * - ESTALE: the cookie is not that of the descriptor's runtime.
+ * - ENXIO: the file descriptor has no runtime.
+ * - ESTALE: the cookie is not that of the file descriptor's runtime.
  * - EPERM: the runtime belongs to another address space.
  * - ENOENT: a class, method or image that it names is not registered.
  * - ENOMSG: a selector that it names is not one.
@@ -86,7 +86,7 @@ enum kobjc_limit {
  * @size: Size of the whole request, which later versions may lengthen.
  * @flags: The request's own flags; zero where it has none.
  * @cookie: From KOBJC_IOC_CREATE or KOBJC_IOC_CLONE. It shows that the
- *          descriptor has not been closed and reused.
+ *          file descriptor has not been closed and reused.
  * @status: Out: KOBJC_STATUS_* bits.
  * @limit: Out: with E2BIG, an &enum kobjc_limit.
  * @culprit: Out: with E2BIG the limit's value; with other errors the address
@@ -165,7 +165,7 @@ struct kobjc_table {
 #define KOBJC_CREATE_NOTICE_REPLACED (1U << 1)
 
 /**
- * struct kobjc_create - Give the descriptor a new runtime
+ * struct kobjc_create - Give the file descriptor a new runtime
  * @header: KOBJC_CREATE_* flags. The cookie is written, not read.
  * @abi_version: The KOBJC_ABI_VERSION that the caller was built with.
  * @reserved: Zero.
@@ -176,7 +176,7 @@ struct kobjc_table {
  * @nop_imp: The +initialize of a root class that has none.
  *
  * Errors: EPROTONOSUPPORT for an ABI version that this kernel does not serve,
- * EBUSY if the descriptor already has a runtime.
+ * EBUSY if the file descriptor already has a runtime.
  */
 struct kobjc_create {
 	struct kobjc_header header;
@@ -190,12 +190,12 @@ struct kobjc_create {
 };
 
 /**
- * struct kobjc_attach - Give the descriptor the runtime behind a mapping
+ * struct kobjc_attach - Give the file descriptor the runtime behind a mapping
  * @header: No flags.
  * @arena: The mapping's address.
  *
- * The mapping keeps a runtime alive, so a process that has lost its descriptor
- * opens the device again and sends this.
+ * The mapping keeps a runtime alive, so a process that has lost its file
+ * descriptor opens the device again and sends this.
  *
  * Errors: ENOENT if no arena is mapped there, EBUSY as above.
  */
@@ -209,10 +209,10 @@ struct kobjc_attach {
  * @header: No flags.
  * @cookie: Out: the copy's cookie.
  *
- * Returns a new close-on-exec descriptor. The copy belongs to no address space
- * until the child sends it KOBJC_IOC_ADOPT (a bare header), which also makes
- * the caller heir to this thread's +load and +initialize calls. The child then
- * maps the arena at the same address: fork does not copy the mapping.
+ * Returns a new close-on-exec file descriptor. The copy belongs to no address
+ * space until the child sends it KOBJC_IOC_ADOPT (a bare header), which also
+ * makes the caller heir to this thread's +load and +initialize calls. The child
+ * then maps the arena at the same address: fork does not copy the mapping.
  */
 struct kobjc_clone {
 	struct kobjc_header header;
@@ -833,7 +833,7 @@ struct kobjc_notice {
  *        room, none is written.
  * @reserved: Zero.
  *
- * Whoever holds the descriptor may send this, from any address space. It
+ * Whoever holds the file descriptor may send this, from any address space. It
  * changes nothing, realizes no class and does not count as an entry.
  */
 struct kobjc_inspect {
