@@ -122,7 +122,7 @@ def remove_checkpatch_cache() -> None:
 def flags_by_source(tree: Tree) -> dict[str, list[str]]:
     """Learns from a dry run of the build how each file is compiled."""
     recipes = subprocess.run(
-        ["make", "-nBk", f"B={tree.build}", "all", "test", "bench"],
+        ["make", "-nBk", f"B={tree.build}", "all", "test-all", "bench"],
         env={"PATH": os.environ["PATH"]},
         capture_output=True,
         text=True,
