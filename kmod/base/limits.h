@@ -34,6 +34,10 @@
 /* These refuse nothing. A class that outgrows its table sends uncached. */
 #define KOBJC_MIN_TABLE_ORDER 2
 #define KOBJC_MAX_TABLE_ORDER 18
+/* A table grows rather than have a send try more buckets than this, */
+#define KOBJC_MAX_PROBES 8
+/* unless it has this many for each entry: the process can aim its selectors. */
+#define KOBJC_MAX_SPARSENESS 32
 /* Buckets that one miss may fill. */
 #define KOBJC_MAX_FILL 64
 /* Bytes of a name that a trace event holds. */

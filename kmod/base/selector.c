@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * A cache hashes a selector by the low bits of its address, and the kernel
- * chooses that address. Picture a granule as rows of COLUMNS cells: each new
- * name starts one column after the last, in whichever row has room. Selectors
- * that are registered together, and so tend to be sent together, then never
- * collide, whatever the lengths of their names.
+ * chooses that address. Selector number n goes to cell n * STRIDE of a granule.
+ *
+ * STRIDE is odd, so 2^k selectors that are registered in a row, and so tend to
+ * be sent together, never collide in a table of 2^k buckets. It is one more
+ * than a multiple of MIN_PERIOD, so in a table of up to that size they are
+ * neighbours, and share cache lines. In a larger table it spreads them out, or
+ * else two such runs that overlap would make one long chain of probes.
  */
 
 #include <linux/jhash.h>
@@ -14,7 +17,8 @@
 #include "runtime.h"
 #include "selector.h"
 
-#define COLUMNS 256
+#define MIN_PERIOD 64
+#define STRIDE (3 * MIN_PERIOD + 1)
 /* As many as a page holds, after the start of a block. */
 #define BLOCK_ENTRIES 254
 
@@ -32,11 +36,11 @@ struct block {
 	struct entry entries[BLOCK_ENTRIES];
 };
 
-/* Both bitmaps have a bit for each cell. */
+/* Each bitmap has a bit for each cell. */
 struct kobjc_name_granule {
 	DECLARE_BITMAP(starts, KOBJC_GRANULE_CELLS);
-	/* The program has named it, rather than just a method list. */
-	DECLARE_BITMAP(referenced, KOBJC_GRANULE_CELLS);
+	unsigned long marks[KOBJC_MARK_COUNT]
+			   [BITS_TO_LONGS(KOBJC_GRANULE_CELLS)];
 };
 
 struct name_key {
@@ -105,14 +109,15 @@ const char *kobjc_selector_name(struct kobjc_runtime *rt, u32 sel)
 	return kobjc_arena_at(&rt->arena, sel);
 }
 
-void kobjc_selector_set_referenced(struct kobjc_runtime *rt, u32 sel)
+void kobjc_selector_mark(struct kobjc_runtime *rt, u32 sel,
+			 enum kobjc_mark mark)
 {
-	__set_bit(cell_of(sel), granule_of(rt, sel)->referenced);
+	__set_bit(cell_of(sel), granule_of(rt, sel)->marks[mark]);
 }
 
-bool kobjc_selector_is_referenced(struct kobjc_runtime *rt, u32 sel)
+bool kobjc_selector_has(struct kobjc_runtime *rt, u32 sel, enum kobjc_mark mark)
 {
-	return test_bit(cell_of(sel), granule_of(rt, sel)->referenced);
+	return test_bit(cell_of(sel), granule_of(rt, sel)->marks[mark]);
 }
 
 /* Turns an address from the process into a selector. */
@@ -176,24 +181,28 @@ static int open_granule(struct kobjc_runtime *rt)
 	return 0;
 }
 
-/* Returns the first of @count free cells in the open granule, or an error. */
+/*
+ * Returns the first of @count free cells in the open granule, or -ENOSPC. If
+ * the selector's own cell is taken, it keeps as many low bits of it as it can.
+ */
 static int find_cells(struct kobjc_runtime *rt, unsigned int count)
 {
-	struct kobjc_selectors *selectors = &rt->selectors;
-	unsigned int column = rt->stats.selectors % COLUMNS;
-	unsigned int cell;
+	const unsigned long *taken = rt->selectors.open_cells;
+	unsigned long own = rt->stats.selectors * STRIDE;
+	unsigned int period, cell;
 
-	for (cell = column;
-	     selectors->open && cell + count <= KOBJC_GRANULE_CELLS;
-	     cell += COLUMNS) {
-		unsigned int end = cell + count;
+	for (period = KOBJC_GRANULE_CELLS; period >= MIN_PERIOD; period /= 2) {
+		for (cell = own & (period - 1);
+		     cell + count <= KOBJC_GRANULE_CELLS; cell += period) {
+			unsigned int end = cell + count;
 
-		/* Most rows are ruled out by their first cell, without a call. */
-		if (!test_bit(cell, selectors->open_cells) &&
-		    find_next_bit(selectors->open_cells, end, cell) == end)
-			return cell;
+			/* The first cell rules out most, without a call. */
+			if (!test_bit(cell, taken) &&
+			    find_next_bit(taken, end, cell) == end)
+				return cell;
+		}
 	}
-	return open_granule(rt) ?: column;
+	return -ENOSPC;
 }
 
 /* Returns a block that has room for an entry, or an error. */
@@ -271,7 +280,9 @@ int kobjc_selector_intern(struct kobjc_runtime *rt, const char *name, u32 *sel)
 
 	size = strlen(name) + 1;
 	count = DIV_ROUND_UP(size, KOBJC_CELL_SIZE);
-	cell = find_cells(rt, count);
+	cell = selectors->open ? find_cells(rt, count) : -ENOSPC;
+	if (cell < 0)
+		cell = open_granule(rt) ?: find_cells(rt, count);
 	if (cell < 0)
 		return cell;
 
@@ -317,15 +328,15 @@ int kobjc_get_selector(struct kobjc_runtime *rt,
 	if (err)
 		return err;
 
-	kobjc_selector_set_referenced(rt, sel);
+	kobjc_selector_mark(rt, sel, KOBJC_MARK_REFERENCED);
 	request->selector = kobjc_selector_address(rt, sel);
 	return 0;
 }
 
 int kobjc_selectors_init(struct kobjc_selectors *selectors)
 {
-	/* The longest name fits an empty granule, from any column. */
-	BUILD_BUG_ON(COLUMNS * KOBJC_CELL_SIZE + KOBJC_MAX_NAME >=
+	/* The longest name fits an empty granule, whatever its own cell. */
+	BUILD_BUG_ON(MIN_PERIOD * KOBJC_CELL_SIZE + KOBJC_MAX_NAME >=
 		     KOBJC_ARENA_GRANULE);
 	BUILD_BUG_ON(sizeof(struct block) > SZ_4K);
 

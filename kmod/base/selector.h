@@ -17,6 +17,20 @@ struct kobjc_runtime;
 #define KOBJC_GRANULE_CELLS (KOBJC_ARENA_GRANULE / KOBJC_CELL_SIZE)
 
 /**
+ * enum kobjc_mark - What is known of a selector's use. No mark is ever removed.
+ * @KOBJC_MARK_REFERENCED: The program has named it, not just a method list.
+ * @KOBJC_MARK_SENT: It has missed in the cache of a class.
+ * @KOBJC_MARK_SENT_TO_CLASS: It has missed in the cache of a metaclass.
+ * @KOBJC_MARK_COUNT: How many marks there are.
+ */
+enum kobjc_mark {
+	KOBJC_MARK_REFERENCED,
+	KOBJC_MARK_SENT,
+	KOBJC_MARK_SENT_TO_CLASS,
+	KOBJC_MARK_COUNT
+};
+
+/**
  * struct kobjc_selectors - The selector table, under the runtime's lock
  * @by_name: Every selector.
  * @secret: Keys the hash of a name, so that a process cannot aim at a bucket.
@@ -57,8 +71,10 @@ int kobjc_selector_check(struct kobjc_runtime *rt, u64 address, u32 *sel);
 u64 kobjc_selector_address(const struct kobjc_runtime *rt, u32 sel);
 const char *kobjc_selector_name(struct kobjc_runtime *rt, u32 sel);
 
-void kobjc_selector_set_referenced(struct kobjc_runtime *rt, u32 sel);
-bool kobjc_selector_is_referenced(struct kobjc_runtime *rt, u32 sel);
+void kobjc_selector_mark(struct kobjc_runtime *rt, u32 sel,
+			 enum kobjc_mark mark);
+bool kobjc_selector_has(struct kobjc_runtime *rt, u32 sel,
+			enum kobjc_mark mark);
 
 int kobjc_get_selector(struct kobjc_runtime *rt,
 		       struct kobjc_get_selector *request);

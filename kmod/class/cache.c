@@ -58,34 +58,58 @@ u64 kobjc_cache_find(const struct kobjc_runtime *rt,
 	return found ? READ_ONCE(bucket->imp) : rt->miss_imp;
 }
 
-/* Refills the entry's bucket, or takes a new one if the table has room. */
-static void store(struct kobjc_cache *cache, const struct kobjc_bucket *entry)
+/* How many buckets a search for @key tries, up to and including @bucket. */
+u32 kobjc_table_probes(const struct kobjc_table *table,
+		       const struct kobjc_bucket *bucket, u64 key)
+{
+	u32 offset = (bucket - table->buckets) * sizeof(*bucket);
+
+	return ((offset - key) & table->mask) / sizeof(*bucket) + 1;
+}
+
+/* Whether a send takes at most one and a half probes on average. */
+static bool is_quick(u32 entries, u32 extra_probes)
+{
+	return 2 * extra_probes <= entries;
+}
+
+static bool is_sparse(const struct kobjc_cache *cache)
+{
+	return kobjc_table_buckets(cache->table) >=
+	       KOBJC_MAX_SPARSENESS * cache->used;
+}
+
+/*
+ * Refills the entry's bucket, or takes a new one. Returns false if the table is
+ * full, or if @picky and sends would take too many probes.
+ */
+static bool store(struct kobjc_cache *cache, const struct kobjc_bucket *entry,
+		  bool picky)
 {
 	struct kobjc_bucket *bucket;
 	bool found = false;
+	u32 extra;
 
 	bucket = probe(cache->table, entry->selector, &found);
-	if (!found &&
-	    cache->used == capacity(kobjc_table_buckets(cache->table)))
-		return;
+	if (found) {
+		WRITE_ONCE(bucket->imp, entry->imp);
+		return true;
+	}
+
+	extra = kobjc_table_probes(cache->table, bucket, entry->selector) - 1;
+	if (cache->used == capacity(kobjc_table_buckets(cache->table)))
+		return false;
+	if (picky && (extra >= KOBJC_MAX_PROBES ||
+		      !is_quick(cache->used + 1, cache->extra_probes + extra)))
+		return false;
 
 	WRITE_ONCE(bucket->imp, entry->imp);
-	if (!found) {
-		/* Whoever sees the selector sees its IMP: see probe(). */
-		smp_store_release(&bucket->selector, entry->selector);
-		cache->used++;
-	}
-}
-
-/* The process can make selectors collide, so this may be slow: let it be killed. */
-static void store_all(struct kobjc_runtime *rt, struct kobjc_cache *cache,
-		      const struct kobjc_bucket *entries, u32 count)
-{
-	u32 i;
-
-	for (i = 0; i < count && !kobjc_yield(); i++)
-		if (entries[i].imp != rt->miss_imp)
-			store(cache, &entries[i]);
+	/* Whoever sees the selector sees its IMP: see probe(). */
+	smp_store_release(&bucket->selector, entry->selector);
+	cache->used++;
+	cache->extra_probes += extra;
+	cache->has_long_probe |= extra >= KOBJC_MAX_PROBES;
+	return true;
 }
 
 /*
@@ -109,20 +133,17 @@ static void mark(struct kobjc_runtime *rt, struct kobjc_table *table, u32 sel)
 	}
 }
 
-static struct kobjc_cache *alloc_cache(struct kobjc_runtime *rt, u32 entries)
+static struct kobjc_cache *alloc_cache(struct kobjc_runtime *rt, u32 buckets)
 {
-	unsigned int order = KOBJC_MIN_TABLE_ORDER;
 	struct kobjc_cache *cache;
 
-	while (capacity(1U << order) < entries)
-		if (++order > KOBJC_MAX_TABLE_ORDER)
-			return NULL;
-
+	if (ilog2(buckets) > KOBJC_MAX_TABLE_ORDER)
+		return NULL;
 	cache = kobjc_alloc(rt, sizeof(*cache));
 	if (IS_ERR(cache))
 		return NULL;
 
-	cache->offset = kobjc_arena_alloc_table(rt, order);
+	cache->offset = kobjc_arena_alloc_table(rt, ilog2(buckets));
 	if (!cache->offset) {
 		kobjc_free(rt, cache, sizeof(*cache));
 		return NULL;
@@ -154,29 +175,118 @@ static u32 count_absent(const struct kobjc_cache *cache,
 }
 
 /*
- * Earlier entries get the better buckets. Those that there is no memory for
- * are left out, and are sent uncached.
+ * Stores those of @entries whose selectors have been @sent, or else the rest.
+ * The process can make selectors collide, so this may be slow: let it be killed.
+ */
+static void store_some(struct kobjc_runtime *rt, struct kobjc_class *cls,
+		       struct kobjc_cache *cache,
+		       const struct kobjc_bucket *entries, u32 count, bool sent)
+{
+	u32 i;
+
+	for (i = 0; i < count && !kobjc_yield(); i++) {
+		u32 sel = kobjc_key_selector(rt, entries[i].selector);
+
+		if (entries[i].imp != rt->miss_imp &&
+		    kobjc_selector_has(rt, sel, kobjc_sent_mark(cls)) == sent)
+			store(cache, &entries[i], false);
+	}
+}
+
+/*
+ * Returns a table of @entries and of what the class has cached, or NULL. A
+ * second probe is a mispredicted branch, so the selectors that are known to be
+ * sent choose their buckets before those that are only guessed to be.
+ */
+static struct kobjc_cache *build(struct kobjc_runtime *rt,
+				 struct kobjc_class *cls, u32 buckets,
+				 const struct kobjc_bucket *entries, u32 count)
+{
+	struct kobjc_cache *new = alloc_cache(rt, buckets);
+	struct kobjc_cache *old = kobjc_cache_of(rt, cls);
+	int sent;
+
+	for (sent = true; new && sent >= false; sent--) {
+		store_some(rt, cls, new, entries, count, sent);
+		if (old)
+			store_some(rt, cls, new, old->table->buckets,
+				   kobjc_table_buckets(old->table), sent);
+	}
+	return new;
+}
+
+static bool is_good_enough(const struct kobjc_cache *cache)
+{
+	return is_sparse(cache) || (!cache->has_long_probe &&
+				    is_quick(cache->used, cache->extra_probes));
+}
+
+/* As build(), with the fewest buckets from @buckets on that keep sends quick. */
+static struct kobjc_cache *build_best(struct kobjc_runtime *rt,
+				      struct kobjc_class *cls, u32 buckets,
+				      const struct kobjc_bucket *entries,
+				      u32 count)
+{
+	struct kobjc_cache *best = build(rt, cls, buckets, entries, count);
+
+	while (best && !is_good_enough(best)) {
+		struct kobjc_cache *larger;
+
+		buckets *= 2;
+		larger = build(rt, cls, buckets, entries, count);
+		if (!larger)
+			break;
+		/* Nobody has seen it, so it may be reused at once. */
+		kobjc_arena_free_table(rt, best->offset);
+		kobjc_free(rt, best, sizeof(*best));
+		best = larger;
+	}
+	return best;
+}
+
+/* Returns false, having stored nothing, if the table should grow. */
+static bool store_in_place(struct kobjc_cache *cache,
+			   const struct kobjc_bucket *entries, u32 count)
+{
+	u32 i;
+
+	if (!store(cache, &entries[0], !is_sparse(cache)))
+		return false;
+	for (i = 1; i < count; i++)
+		store(cache, &entries[i], true);
+	return true;
+}
+
+/*
+ * The first entry is the one that missed. The rest are guesses, and any may be
+ * left out. Without memory the first may be too, and is then sent uncached.
  */
 void kobjc_cache_insert(struct kobjc_runtime *rt, struct kobjc_class *cls,
 			const struct kobjc_bucket *entries, unsigned int count)
 {
-	struct kobjc_cache *old = kobjc_cache_of(rt, cls), *new = NULL;
-	u32 wanted = old ? old->used + count_absent(old, entries, count) :
-			   count;
+	struct kobjc_cache *old = kobjc_cache_of(rt, cls), *new;
+	u32 buckets = 1U << KOBJC_MIN_TABLE_ORDER, wanted = count;
 
 	kobjc_class_set_cached(cls);
-	if (!old || wanted > capacity(kobjc_table_buckets(old->table)))
-		new = alloc_cache(rt, wanted);
+	if (old) {
+		buckets = kobjc_table_buckets(old->table);
+		wanted = old->used + count_absent(old, entries, count);
+		if (wanted <= capacity(buckets) &&
+		    store_in_place(old, entries, count))
+			return;
+		buckets *= 2;
+	}
+	while (capacity(buckets) < wanted)
+		buckets *= 2;
+
+	new = build_best(rt, cls, buckets, entries, count);
 	if (!new) {
 		if (old)
-			store_all(rt, old, entries, count);
+			store(old, &entries[0], false);
 		return;
 	}
 
-	store_all(rt, new, entries, count);
 	if (old) {
-		store_all(rt, new, old->table->buckets,
-			  kobjc_table_buckets(old->table));
 		new->table->link = old->offset;
 		new->shared = old->shared;
 	}

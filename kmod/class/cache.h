@@ -14,6 +14,8 @@
  * @table: In the arena. Constant.
  * @offset: Where in the arena. Constant.
  * @used: Buckets that are not empty. Under the runtime's lock.
+ * @extra_probes: Buckets tried in vain, if each entry is looked up once. Likewise.
+ * @has_long_probe: An entry takes over KOBJC_MAX_PROBES. Likewise.
  * @shared: +initialize is over, so any thread may be given the table. Set once,
  *          under the lock; read under RCU.
  * @rcu: For the grace period after it is replaced.
@@ -22,6 +24,8 @@ struct kobjc_cache {
 	struct kobjc_table *table;
 	u32 offset;
 	u32 used;
+	u32 extra_probes;
+	bool has_long_probe;
 	bool shared;
 	struct rcu_head rcu;
 };
@@ -33,6 +37,20 @@ static inline struct kobjc_cache *kobjc_cache_of(struct kobjc_runtime *rt,
 					 lockdep_is_held(&rt->lock));
 }
 
+static inline enum kobjc_mark kobjc_sent_mark(const struct kobjc_class *cls)
+{
+	return kobjc_class_is_meta(cls) ? KOBJC_MARK_SENT_TO_CLASS :
+					  KOBJC_MARK_SENT;
+}
+
+/* The selector in a bucket's key. */
+static inline u32 kobjc_key_selector(const struct kobjc_runtime *rt, u64 key)
+{
+	return (key & ~(u64)KOBJC_BUCKET_OWN) - rt->arena.base;
+}
+
+u32 kobjc_table_probes(const struct kobjc_table *table,
+		       const struct kobjc_bucket *bucket, u64 key);
 u64 kobjc_cache_find(const struct kobjc_runtime *rt,
 		     const struct kobjc_cache *cache, u64 key);
 void kobjc_cache_insert(struct kobjc_runtime *rt, struct kobjc_class *cls,

@@ -28,7 +28,7 @@ static unsigned int choose(struct kobjc_runtime *rt,
 			/* +initialize has a search of its own, and runs once. */
 			if (key == rt->fill[0].selector ||
 			    sel == rt->selectors.initialize ||
-			    !kobjc_selector_is_referenced(rt, sel))
+			    !kobjc_selector_has(rt, sel, KOBJC_MARK_REFERENCED))
 				continue;
 			if (count == KOBJC_MAX_FILL)
 				return 1;
@@ -88,6 +88,8 @@ unsigned int kobjc_fill(struct kobjc_runtime *rt, struct kobjc_class *cls,
 
 	lockdep_assert_held(&rt->lock);
 
+	kobjc_selector_mark(rt, kobjc_key_selector(rt, key),
+			    kobjc_sent_mark(cls));
 	rt->fill[0] = (struct kobjc_bucket){ .selector = key, .imp = imp };
 	count = provider ? search(rt, cls, choose(rt, provider)) : 1;
 	kobjc_cache_insert(rt, cls, rt->fill, count);

@@ -264,10 +264,14 @@ static int add_extensions(struct report *report, struct kobjc_class *cls)
 	return 0;
 }
 
-static int add_bucket(struct report *report, const struct kobjc_bucket *bucket)
+static int add_bucket(struct report *report, const struct kobjc_table *table,
+		      const struct kobjc_bucket *bucket)
 {
 	u64 selector = bucket->selector & ~(u64)KOBJC_BUCKET_OWN;
-	struct kobjc_bucket_record record = { .imp = bucket->imp };
+	struct kobjc_bucket_record record = {
+		.imp = bucket->imp,
+		.probes = kobjc_table_probes(table, bucket, bucket->selector),
+	};
 	struct kobjc_runtime *rt = report->rt;
 	u32 sel;
 	int err;
@@ -304,7 +308,8 @@ static int report_class(struct report *report, u64 address)
 	cache = kobjc_cache_of(report->rt, cls);
 	for (i = 0; !err && cache && i < kobjc_table_buckets(cache->table); i++)
 		if (cache->table->buckets[i].selector)
-			err = add_bucket(report, &cache->table->buckets[i]);
+			err = add_bucket(report, cache->table,
+					 &cache->table->buckets[i]);
 	return err;
 }
 

@@ -93,7 +93,7 @@ static int unique_selectors(struct kobjc_runtime *rt, struct arrival *arrival)
 		if (err)
 			return err;
 
-		kobjc_selector_set_referenced(rt, sel);
+		kobjc_selector_mark(rt, sel, KOBJC_MARK_REFERENCED);
 		ref = kobjc_selector_address(rt, sel);
 		err = kobjc_write(rt, refs, i, &ref, sizeof(ref));
 		if (err)

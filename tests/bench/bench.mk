@@ -7,7 +7,7 @@
 include tests/runtime/programs.mk
 
 BENCH := $(B)/bench
-BENCH_GROUPS := sends variety objects entries memory cold size
+BENCH_GROUPS := sends variety probes objects entries memory cold size
 ROWS := $(BENCH_GROUPS)
 
 PACKAGES_bench += $(INLINE_PACKAGES) libobjc-12-dev python3
@@ -17,7 +17,7 @@ BENCH_RUNTIMES := kobjc $(if $(INLINE_FILES),kobjc-inline) $(BENCH_PEERS)
 
 # One compiler for all, and no runtime is called through the PLT.
 BENCH_CC = $(INLINE_CLANG) -O2 -fno-plt -pthread -D_GNU_SOURCE -Itests/bench \
-	-Itests/runtime $(WARNINGS) -Wno-unused-parameter -Wno-missing-field-initializers
+	-Itests/runtime -Iinclude/uapi $(WARNINGS) -Wno-unused-parameter -Wno-missing-field-initializers
 BENCH_HEADERS := $(wildcard tests/bench/*.h)
 
 bench_cflags-kobjc = $$($(PKG_CONFIG_KOBJC) --cflags kobjc)
@@ -41,7 +41,7 @@ $(BENCH)/src/%/root-methods.h: tests/bench/generate.py
 	$(Q)python3 $< root $* > $@
 
 BENCH_PARTS := 0 1 2 3 4 5 6 7 8 9
-BENCH_ROOTS := short long scattered wide
+BENCH_ROOTS := short long scattered wide runs80 runs320
 .SECONDARY: $(BENCH_PARTS:%=$(BENCH)/src/classes-%.m) \
 	$(BENCH_ROOTS:%=$(BENCH)/src/%/root-methods.h)
 
@@ -116,6 +116,7 @@ bench_files = $(foreach runtime,$(filter $(BENCH_RUNTIMES),$(1)), \
 
 bench_group-sends := $(call bench_files,$(BENCH_RUNTIMES),short)
 bench_group-variety := $(call bench_files,$(BENCH_RUNTIMES),$(BENCH_ROOTS) large shared)
+bench_group-probes := $(call bench_files,kobjc,scattered runs80 runs320)
 bench_group-objects := $(call bench_files,kobjc libobjc2,objects)
 bench_group-entries := $(call bench_files,kobjc,entries more.so)
 bench_group-memory := $(BENCH)/kobjc/large \

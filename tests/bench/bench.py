@@ -10,7 +10,7 @@ from pathlib import Path
 
 from chart import chart
 from measure import Job, Samples, no_samples
-from rows import GROUPS, OBJECT_WORK, PEERS, Figure, Row, Verdict
+from rows import COLLIDING_ROOTS, GROUPS, OBJECT_WORK, PEERS, Figure, Row, Verdict
 
 JSON_VERSION = 1
 GUEST_SECONDS = 900
@@ -38,10 +38,16 @@ def uml_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
         "variety": [
             served("long", "long", "each-8", "each"),
             served("scattered", "scattered", "each-8", "each"),
+            served("runs80", "runs80", "each-8"),
+            served("runs320", "runs320", "each-8"),
             served("wide", "wide", "each"),
             served("shared", "shared", "one", "each"),
             served("kinds", "short", "nil", "super", "class", "threads"),
             Job("large", ["large", "serve"], runtimes, 1, {"each": 3 * TURNS}),
+        ],
+        "probes": [
+            Job(f"probes-{root}", [root, "probes"], ["kobjc"], 1, {})
+            for root in COLLIDING_ROOTS
         ],
         "objects": [
             Job("objects", ["objects"], with_arc, LAUNCHES, work),

@@ -11,6 +11,14 @@ import sys
 CLASSES = 1000
 CHAIN = 4
 OWN_METHODS = 8
+# The mean number of methods from one superclass, category or file.
+RUN = 16
+# Methods, receivers in a round, and objects that are sent them at launch.
+ROOTS = {
+    "wide": (500, 100, "object_count"),
+    "runs80": (80, 1, "8"),
+    "runs320": (320, 1, "8"),
+}
 WORDS = """add at begin bounds by child color content count data display did
     for frame in index item key layout needs object of path range remove set
     should size string text to update value view will window with""".split()
@@ -45,9 +53,16 @@ def macro(name: str, items: list[str]) -> str:
     return " \\\n\t".join([f"#define {name}(X)", *items])
 
 
+def unrelated(chance: random.Random, kind: str) -> int:
+    """How many other selectors are registered after one of the root's."""
+    if kind.startswith("runs"):
+        return chance.randrange(200) if chance.randrange(RUN) == 0 else 0
+    return chance.randrange(64) if kind == "scattered" else 0
+
+
 def root(kind: str) -> list[str]:
     chance = random.Random(kind)
-    count, receivers = (500, 100) if kind == "wide" else (32, 1)
+    count, receivers, used = ROOTS.get(kind, (32, 1, "object_count"))
     if kind == "short":
         names = [f"m{index}" for index in range(count)]
     else:
@@ -56,7 +71,7 @@ def root(kind: str) -> list[str]:
     # A runtime numbers selectors in the order in which it meets them.
     mentioned = []
     for index, name in enumerate(names):
-        others = chance.randrange(64) if kind == "scattered" else 0
+        others = unrelated(chance, kind)
         mentioned += [name, *(f"{name}{index}_{n}" for n in range(others))]
 
     order = list(range(count))
@@ -69,6 +84,7 @@ def root(kind: str) -> list[str]:
     return [
         f"#define METHOD_COUNT {count}",
         f"#define ROUND_RECEIVERS {receivers}",
+        f"#define USED_OBJECTS {used}",
         f"#define FIRST_METHOD {names[0]}",
         "@interface Root (Methods)",
         *(f"- (long){name}:(long)sum;" for name in names),

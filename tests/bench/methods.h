@@ -5,6 +5,7 @@
  *
  * The generated header declares them, also as class methods of Factory. Its
  * ROUND(X) sends each once, as X(receiver, name, i), to ROUND_RECEIVERS objects.
+ * The first USED_OBJECTS get their rounds at launch.
  */
 #ifndef KOBJC_BENCH_METHODS_H
 #define KOBJC_BENCH_METHODS_H

@@ -110,6 +110,8 @@ def variety(samples: Samples) -> Iterator[Row]:
     for names in "long", "scattered":
         yield send_row(samples, f"8 x 32, {names} names", f"{names}/each-8")
         yield send_row(samples, f"1,000 x 32, {names} names", f"{names}/each")
+    for count in 80, 320:
+        yield send_row(samples, f"8 x {count}, in runs", f"runs{count}/each-8")
     yield send_row(samples, "10,000 x 32", "large/each")
     yield send_row(samples, "1,000 x 5 of 500", "wide/each")
     yield send_row(samples, "in a library, 1 x 1", "shared/one")
@@ -118,6 +120,22 @@ def variety(samples: Samples) -> Iterator[Row]:
     yield send_row(samples, "super, 1 x 32", "kinds/super")
     yield send_row(samples, "class messages, 1 x 32", "kinds/class")
     yield send_row(samples, "two threads, 1,000 x 32", "kinds/threads")
+
+
+COLLIDING_ROOTS = {
+    "scattered": "32 scattered",
+    "runs80": "80 in runs",
+    "runs320": "320 in runs",
+}
+
+
+def probes(samples: Samples) -> Iterator[Row]:
+    for root, title in COLLIDING_ROOTS.items():
+        for figure, limit in ("mean", 1.5), ("longest", 8):
+            counts = samples[f"probes-{root}/{figure}"]
+            result = row(f"{title}, {figure}", "probes", counts)
+            result.at_most("kobjc", counts["kobjc"], limit)
+            yield result
 
 
 OBJECT_WORK = {
@@ -212,6 +230,7 @@ def size(samples: Samples) -> Iterator[Row]:
 GROUPS = {
     "sends": ("Warm sends (UML)", sends),
     "variety": ("Other warm sends (UML)", variety),
+    "probes": ("Buckets tried by a send", probes),
     "objects": ("Objects (UML)", objects),
     "entries": ("Kernel entries", entries),
     "memory": ("Memory (UML)", memory),

@@ -169,5 +169,5 @@ void use_classes(void)
 		parts[i](objects);
 		object_count += PART_CLASSES;
 	}
-	send_each(object_count, object_count / ROUND_RECEIVERS * METHOD_COUNT);
+	send_each(USED_OBJECTS, USED_OBJECTS / ROUND_RECEIVERS * METHOD_COUNT);
 }

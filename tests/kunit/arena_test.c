@@ -159,8 +159,7 @@ static void selector_is_the_address_of_its_one_name(struct kunit *test)
 /* Enough of them, and of such lengths, as to fill more than one granule. */
 static void neighbours_hash_to_neighbouring_buckets(struct kunit *test)
 {
-	const unsigned int count = 200,
-			   mask = 255 * sizeof(struct kobjc_bucket);
+	const unsigned int count = 200, mask = 63 * sizeof(struct kobjc_bucket);
 	u64 *selectors = fake_alloc(count * sizeof(*selectors));
 	u64 *names = fake_alloc(count * sizeof(*names));
 	unsigned int i;
@@ -177,7 +176,7 @@ static void neighbours_hash_to_neighbouring_buckets(struct kunit *test)
 		KUNIT_ASSERT_STREQ(test, fake_text(selectors[i]),
 				   fake_text(names[i]));
 		KUNIT_ASSERT_EQ(test, (selectors[i] - selectors[0]) & mask,
-				i * sizeof(struct kobjc_bucket));
+				(i * sizeof(struct kobjc_bucket)) & mask);
 	}
 }
 

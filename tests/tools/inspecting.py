@@ -182,6 +182,28 @@ def test_cache() -> None:
     expect(entries["doze"]["holds"], "forward")
 
 
+def test_caches_counts_the_probes_of_every_entry() -> None:
+    document = kobjc_json("caches", subject.pid)
+    caches = {(cache["class"], cache["meta"]): cache for cache in document["caches"]}
+    expect(("Idle", False) in caches, False)
+
+    everything = []
+    for (name, meta), cache in caches.items():
+        detail = subject.describe(name)["metaclass" if meta else "class"]["cache"]
+        probes = [entry["probes"] for entry in detail["entries"]]
+        expect((cache["buckets"], cache["used"]), (detail["buckets"], len(probes)))
+        expect((cache["longest_probes"], min(probes)), (max(probes), 1))
+        everything += probes
+
+    total = document["total"]
+    expect(total["in_first_bucket"], everything.count(1))
+    expect(total["mean_probes"], sum(everything) / len(everything))
+    expect(total["p99_probes"], sorted(everything)[-(len(everything) // 100) - 1])
+    text = kobjc("caches", subject.pid).stdout
+    expect_match(text, rf"^ +{total['buckets']} +{total['used']} .* all {len(caches)}$")
+    expect_match(text, r"^( +[\d.]+){6}  -Derived$")
+
+
 def test_inspecting_a_stopped_process_changes_nothing() -> None:
     os.kill(subject.pid, signal.SIGSTOP)
     try:

@@ -140,9 +140,10 @@ static json_t *describe_bucket(const struct walk *walk,
 	if (!json_equal(imp, json_object_get(winner, "imp")))
 		winner = NULL;
 
-	return json_pack("{so ss sb so sO?}", "selector", selector, "holds",
+	return json_pack("{so ss sb so sO? si}", "selector", selector, "holds",
 			 holds, "own", bucket->flags & KOBJC_CACHED_OWN, "imp",
-			 imp, "method", json_object_get(winner, "name"));
+			 imp, "method", json_object_get(winner, "name"),
+			 "probes", bucket->probes);
 }
 
 static int by_selector(const void *a, const void *b)

@@ -18,12 +18,14 @@ static const char usage[] =
 	"Usage: kobjc ps [--json]\n"
 	"       kobjc classes [--json | --dot] PID\n"
 	"       kobjc class [--json] [--inherited] PID NAME\n"
+	"       kobjc caches [--json] PID\n"
 	"       kobjc profile [OPTION...] [--] COMMAND [ARG...]\n"
 	"Look inside running Objective-C programs.\n"
 	"\n"
 	"  ps        the processes that have a runtime, and its counters\n"
 	"  classes   a process's class tree, and each class's state\n"
 	"  class     one class: its image, sizes, categories, methods and cache\n"
+	"  caches    each method cache: its size, and the probes that a send takes\n"
 	"  profile   run COMMAND, and time each +load and +initialize\n"
 	"\n"
 	"  --json              print JSON\n"
@@ -63,6 +65,7 @@ static const struct subcommand {
 } subcommands[] = { { "ps", run_ps, "j", 0, "no operand" },
 		    { "classes", run_classes, "jd", 1, "a PID" },
 		    { "class", run_class, "ji", 2, "a PID and a NAME" },
+		    { "caches", run_caches, "j", 1, "a PID" },
 		    { "profile", run_profile, "jotb", RUNS_COMMAND,
 		      "a COMMAND" },
 		    {} };
@@ -162,7 +165,7 @@ int main(int argc, char **argv)
 	json_set_alloc_funcs(allocate, free);
 
 	if (next_option(argc, argv, true) != -1 || optind >= argc)
-		misused("start with ps, classes, class or profile");
+		misused("start with ps, classes, class, caches or profile");
 	while (subcommand->name && strcmp(subcommand->name, argv[optind]) != 0)
 		subcommand++;
 	if (!subcommand->name)

@@ -40,6 +40,7 @@ long parse_number(const char *what, const char *text);
 int run_ps(const struct options *options);
 int run_classes(const struct options *options);
 int run_class(const struct options *options);
+int run_caches(const struct options *options);
 int run_profile(const struct options *options);
 
 /* util.c */

@@ -40,7 +40,7 @@
 #include <linux/types.h>
 
 /* Grows when something is added. A kernel also serves every earlier version. */
-#define KOBJC_ABI_VERSION 1
+#define KOBJC_ABI_VERSION 2
 
 /**
  * enum kobjc_limit - What a request had too much of
@@ -1019,13 +1019,13 @@ struct kobjc_method_record {
  * @record: The text is its selector's name.
  * @imp: A method or a marker.
  * @flags: KOBJC_CACHED_* flags.
- * @reserved: Zero.
+ * @probes: How many buckets a search tries to find this one. Since version 2.
  */
 struct kobjc_bucket_record {
 	struct kobjc_record record;
 	__u64 imp;
 	__u32 flags;
-	__u32 reserved;
+	__u32 probes;
 };
 
 /* Room for any request, for code that handles them all alike. */
