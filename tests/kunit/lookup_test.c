@@ -63,6 +63,8 @@ static void own_lookup_ignores_inherited_entry(struct kunit *test)
 
 	MUST(fake_add_method("Sub", "-a", 0));
 	EXPECT_TEXT(fake_step("Sub", "-a", KOBJC_LOOKUP_OWN), "Added-a");
+	MUST(fake_add_method("Sub", "-b", KOBJC_ADD_METHOD_REPLACE));
+	EXPECT_TEXT(fake_step("Sub", "-b", KOBJC_LOOKUP_OWN), "Added-b");
 }
 
 static void method_is_found_past_the_cache(struct kunit *test)

@@ -197,6 +197,22 @@ static void others_wait_until_it_is_reported(struct kunit *test)
 	EXPECT_TEXT(fake_take_log(), "Root+initialize(Sub)");
 }
 
+/* A waiter's polling would hide a missing wakeup, so this one only listens. */
+static void report_wakes_the_waiters(struct kunit *test)
+{
+	DEFINE_WAIT_FUNC(listener, woken_wake_function);
+	int err;
+
+	map_initializers();
+	enter_initialize("Root");
+	add_wait_queue(&fake.rt->initialize_wait, &listener);
+	err = fake_report("Root");
+	remove_wait_queue(&fake.rt->initialize_wait, &listener);
+
+	MUST(err);
+	KUNIT_EXPECT_TRUE(test, listener.flags & WQ_FLAG_WOKEN);
+}
+
 static void subclass_is_closed_until_superclass_is_done(struct kunit *test)
 {
 	struct fake_thread *other = fake_thread_start();
@@ -301,6 +317,7 @@ static struct kunit_case initialize_cases[] = {
 	KUNIT_CASE(first_message_may_be_initialize_itself),
 	KUNIT_CASE(root_without_initialize_does_nothing),
 	KUNIT_CASE(others_wait_until_it_is_reported),
+	KUNIT_CASE(report_wakes_the_waiters),
 	KUNIT_CASE(subclass_is_closed_until_superclass_is_done),
 	KUNIT_CASE(only_the_owner_reports_and_only_once),
 	KUNIT_CASE(signal_interrupts_a_wait),

@@ -90,9 +90,11 @@ TEST(a_disposed_class_lets_go_of_its_associations)
 
 	objc_registerClassPair(cls);
 	give(cls, &key, new_probe("a"), OBJC_ASSOCIATION_RETAIN);
+	give(object_getClass(cls), &key, new_probe("a"),
+	     OBJC_ASSOCIATION_RETAIN);
 	objc_initWeak(&weak, cls);
 	objc_disposeClassPair(cls);
-	CHECK_EVENTS("~a");
+	CHECK_EVENTS("~a ~a");
 	CHECK_EQ(weak, nil);
 }
 

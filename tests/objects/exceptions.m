@@ -202,6 +202,13 @@ static void provoke_initialize(void)
 	});
 }
 
+/* The thread's death would end the +initialize too, and hide a lost report. */
+static void provoke_and_live_on(void)
+{
+	provoke_initialize();
+	pause_here();
+}
+
 static void wait_for_initialize(void)
 {
 	CHECK_EQ([Unready self], objc_getClass("Unready"));
@@ -209,12 +216,14 @@ static void wait_for_initialize(void)
 
 TEST(rule_38_an_initialize_that_throws_is_done)
 {
-	pthread_t thrower = start_paused(provoke_initialize);
+	pthread_t thrower = start_paused(provoke_and_live_on);
 	pthread_t waiter = start_thread(wait_for_initialize);
 
 	usleep(20000);
-	resume_and_join(thrower);
+	sem_post(&released);
+	sem_wait(&arrived);
 	join_thread(waiter);
+	resume_and_join(thrower);
 	CHECK_EVENTS("initialize:Unready caught:failure ~failure");
 	provoke_initialize();
 	CHECK_EVENTS("initialize:UnreadyChild returned");

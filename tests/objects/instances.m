@@ -18,6 +18,15 @@ TEST(extra_bytes_are_zeroed_and_aligned)
 	}
 }
 
+TEST(a_copy_has_the_extra_bytes_too)
+{
+	static const char text[] = "more than the ivars";
+	id obj = class_createInstance([Probe class], sizeof(text));
+
+	memcpy(object_getIndexedIvars(obj), text, sizeof(text));
+	CHECK_STR(object_getIndexedIvars(object_copy(obj, sizeof(text))), text);
+}
+
 TEST(impossible_requests_give_nil)
 {
 	id bytes[1] = {};

@@ -3,6 +3,7 @@
 #include <objc/objc-sync.h>
 
 #include "probe.h"
+#include "tasks.h"
 
 #define ROUNDS 100000
 
@@ -43,6 +44,36 @@ TEST(a_lock_is_held_until_its_outermost_exit)
 	}
 	join_thread(thread);
 	CHECK_EVENTS("leaving taken");
+}
+
+static atomic_bool interrupted;
+
+static void note_signal(int signal)
+{
+	interrupted = true;
+}
+
+static void wait_with_errno_set(void)
+{
+	errno = EDOM;
+	@synchronized(lock) {
+		CHECK_EQ(errno, EDOM);
+	}
+}
+
+TEST(an_interrupted_wait_keeps_errno)
+{
+	const struct sigaction without_restart = { .sa_handler = note_signal };
+	struct task waiter;
+
+	sigaction(SIGUSR1, &without_restart, NULL);
+	@synchronized(lock) {
+		start_task(&waiter, wait_with_errno_set);
+		CHECK(task_blocks(&waiter));
+		pthread_kill(waiter.thread, SIGUSR1);
+		await_flag(&interrupted);
+	}
+	join_task(&waiter);
 }
 
 TEST(locks_can_be_left_in_any_order)

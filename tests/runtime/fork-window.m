@@ -2,38 +2,10 @@
 /* What happens between the kernel's copy for a child and the fork itself. */
 #include <setjmp.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 
-#include <linux/kobjc.h>
-
+#include "interpose.h"
 #include "root.h"
 #include "tasks.h"
-
-static unsigned long awaited_command;
-static void (*after_command)(void);
-
-/* Stands in for libc's, so that a test can act just as a request returns. */
-int ioctl(int descriptor, unsigned long command, ...)
-{
-	va_list arguments;
-	int result;
-
-	va_start(arguments, command);
-	result = (int)syscall(SYS_ioctl, descriptor, command,
-			      va_arg(arguments, void *));
-	va_end(arguments);
-	if (command == awaited_command) {
-		awaited_command = 0;
-		after_command();
-	}
-	return result;
-}
-
-static void after(unsigned long command, void (*action)(void))
-{
-	after_command = action;
-	awaited_command = command;
-}
 
 static struct task intruder;
 static void (*intrusion)(void);

@@ -191,6 +191,41 @@ TEST(thread_forks_and_its_child_forks_again)
 	run_task(fork_twice);
 }
 
+static void check_version(void)
+{
+	CHECK_EQ(class_getVersion(shared), 7);
+}
+
+TEST(child_keeps_a_class_s_version)
+{
+	share_warm_class();
+	class_setVersion(shared, 7);
+	CHECK_QUIET(check_version);
+}
+
+static void fork_when_cancelled(void)
+{
+	pthread_cancel(pthread_self());
+	forked = fork();
+	if (!forked)
+		_exit(5);
+}
+
+static void cancel_a_forking_thread(void)
+{
+	struct task task;
+
+	start_task(&task, fork_when_cancelled);
+	join_task(&task);
+	REQUIRE(task.finished);
+	check_exit(forked, 5);
+}
+
+TEST(fork_is_no_cancellation_point)
+{
+	CHECK_QUIET(cancel_a_forking_thread);
+}
+
 TEST(child_outlives_its_parent)
 {
 	int verdict[2];

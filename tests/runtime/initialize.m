@@ -96,6 +96,7 @@
 EMPTY_CLASS(Heir, Child);
 EMPTY_CLASS(ByInstance, Parent);
 EMPTY_CLASS(ByImplementation, Parent);
+EMPTY_CLASS(BySetClass, Parent);
 EMPTY_CLASS(ByHand, Parent);
 EMPTY_CLASS(ByUnknownMessage, Parent);
 
@@ -140,6 +141,13 @@ TEST(asking_for_an_implementation_initializes)
 	CHECK_EVENTS("Parent:ByImplementation");
 }
 
+TEST(setting_an_object_s_class_initializes)
+{
+	expect_ancestors_done();
+	object_setClass([Root new], objc_getClass("BySetClass"));
+	CHECK_EVENTS("Parent:BySetClass");
+}
+
 TEST(forwarded_message_initializes)
 {
 	expect_ancestors_done();
@@ -165,6 +173,44 @@ TEST(subclass_messaged_by_its_superclass_runs_at_once)
 {
 	[Concrete class];
 	CHECK_EVENTS("Cluster{ Concrete }");
+}
+
+/* Each class that this makes has the address of the one before. */
+static Class place_subclass(Class superclass, long (*value)(id, SEL))
+{
+	static void *storage[2][OBJC_MAX_CLASS_SIZE / sizeof(void *)];
+	Class cls = objc_initializeClassPair(
+		superclass, "Placed", (Class)storage[0], (Class)storage[1]);
+
+	add_method(cls, @selector(value), value);
+	objc_registerClassPair(cls);
+	return cls;
+}
+
+static long replace_a_subclass(id self, SEL sel)
+{
+	Class first, heir;
+
+	if (class_getSuperclass(self) != [Root class])
+		return 0;
+	heir = fresh_class([Root class]);
+	add_method(heir, @selector(value), return_2);
+	first = place_subclass(self, return_1);
+	CHECK_EQ([instance(first) value], 1);
+	objc_disposeClassPair(first);
+	/* This takes the table that only this thread had for the first. */
+	CHECK_EQ([instance(heir) value], 2);
+	event("%ld", [instance(place_subclass(self, return_3)) value]);
+	return 0;
+}
+
+TEST(class_disposed_of_meanwhile_leaves_the_thread_no_table)
+{
+	Class cls = fresh_class([Root class]);
+
+	add_method(metaclass(cls), @selector(initialize), replace_a_subclass);
+	[cls class];
+	CHECK_EVENTS("3");
 }
 
 #define DEPTH 200

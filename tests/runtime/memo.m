@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Answers that the library remembers, while they grow, expire and race. */
 
+#include "interpose.h"
 #include "root.h"
 #include "tasks.h"
 
@@ -75,6 +76,27 @@ TEST(a_reader_never_gets_the_answer_to_another_question)
 	       CHECK_EQ(objc_getClass("Root"), root))
 		continue;
 	join_task(&task);
+}
+
+static Method method;
+
+/* A question about another method takes the memo to the new generation. */
+static void overtake(void)
+{
+	method_setImplementation(method, (IMP)return_2);
+	CHECK(method_getImplementation(
+		class_getClassMethod([Root class], @selector(new))));
+	event("overtaken");
+}
+
+TEST(an_answer_that_a_change_has_overtaken_is_not_kept)
+{
+	add_method([Steady class], @selector(other), return_1);
+	method = class_getInstanceMethod([Steady class], @selector(other));
+	after(KOBJC_IOC_METHOD_IMP, overtake);
+	CHECK_EQ(method_getImplementation(method), return_1);
+	CHECK_EVENTS("overtaken");
+	CHECK_EQ(method_getImplementation(method), return_2);
 }
 
 int main(int argc, char **argv)

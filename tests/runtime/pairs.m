@@ -244,7 +244,10 @@ TEST(duplicate_starts_alike_and_changes_alone)
 	Class original = fresh_class([Compiled class]);
 	Class copy;
 
-	add_method(original, @selector(value), return_1);
+	add_method(original, @selector(value), return_3);
+	/* The copy must get this IMP, and not the one in the method's record. */
+	class_replaceMethod(original, @selector(value), (IMP)return_1,
+			    LONG_METHOD);
 	copy = objc_duplicateClass(original, "Duplicate", 0);
 	REQUIRE(copy);
 	CHECK_EQ(objc_getClass("Duplicate"), copy);
@@ -256,6 +259,19 @@ TEST(duplicate_starts_alike_and_changes_alone)
 	CHECK(!class_respondsToSelector(copy, @selector(other)));
 	add_method([Compiled class], @selector(other), return_3);
 	CHECK_EQ([instance(copy) other], 3);
+}
+
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+
+TEST(moved_duplicate_leaves_the_shared_metaclass_in_place)
+{
+	Class original = fresh_class([Compiled class]);
+	Class copy = objc_duplicateClass(original, "Moved", 0);
+
+	CHECK_EQ(class_setSuperclass(copy, [Root class]), [Compiled class]);
+	CHECK_EQ(class_getSuperclass(copy), [Root class]);
+	CHECK_EQ(class_getSuperclass(metaclass(original)),
+		 metaclass([Compiled class]));
 }
 
 int main(int argc, char **argv)

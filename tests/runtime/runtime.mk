@@ -34,7 +34,7 @@ $(call runtime_image,library,twin3,twin.m,-DNUMBER=3)
 
 $(foreach name,changes churn classes diagnostics fork initialize lookup pairs races send \
 	waiting,$(call runtime_test,$(name),$(name).m))
-$(call runtime_test,memo,memo.m)
+$(call runtime_test,memo,memo.m,,,-Iinclude/uapi)
 $(call runtime_test,categories,categories.m,,old-category)
 $(call runtime_test,cold-send,cold-send.m registers.S)
 $(call runtime_test,dlopen,dlopen.m,hosted,category-opens class-opens extension inner \

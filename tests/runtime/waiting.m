@@ -336,6 +336,19 @@ TEST(owner_died_before_anyone_waited)
 	check_owner_dies(make_owner_vanish, arrive_after_owner);
 }
 
+static void fork_after_owner(void)
+{
+	start_owner();
+	kill_owner();
+	join_task(&owner);
+	CHECK_QUIET(message_survivor);
+}
+
+TEST(owner_died_before_a_fork)
+{
+	check_owner_dies(make_owner_vanish, fork_after_owner);
+}
+
 #define MAX_RING 3
 
 static Class ring[MAX_RING];
