@@ -63,4 +63,23 @@
 #endif
 #endif
 
+/*
+ * Only their bounds refer to clang's lists, and GNU ld's -z start-stop-gc then
+ * drops them. The flag that undoes it is an error to gold, so each object file
+ * gets a section that the linker must retain, and that refers to them.
+ */
+#if defined(__OBJC__) && defined(__clang__) && defined(__ELF__)
+#define _OBJC_KEEP(list, flags)                                      \
+	__asm__(".pushsection " #list ", \"" flags "\", %progbits\n" \
+		"1: .section .rodata.objc_keep, \"aR\", %progbits\n" \
+		".reloc ., BFD_RELOC_NONE, 1b\n"                     \
+		".byte 0\n.popsection")
+_OBJC_KEEP(objc_classlist, "aw");
+_OBJC_KEEP(objc_nlclslist, "aw");
+_OBJC_KEEP(objc_catlist, "aw");
+_OBJC_KEEP(objc_nlcatlist, "aw");
+_OBJC_KEEP(objc_imageinfo, "a");
+#undef _OBJC_KEEP
+#endif
+
 #endif /* _OBJC_OBJC_API_H_ */

@@ -21,4 +21,4 @@ tests/compat/programs.sh tests/compat/exports.sh: | $(RELEASE)/programs
 
 TESTS_UML += tests/compat/programs.sh
 TESTS_HOST += tests/compat/exports.sh
-PACKAGES_test += binutils git
+PACKAGES_test += binutils git patchelf

@@ -19,6 +19,18 @@ expect_pass() {
 		sort -u)" "$2/lib/libkobjc.so.1"
 }
 
+# patchelf moves the note, which the released library could not follow.
+test_todays_library_runs_a_program_after_patchelf() {
+	local built=$release/build/tests/runtime/O2 file
+
+	rm -f loaded.*
+	cp "$built"/{categories,libroot.so} .
+	for file in categories libroot.so; do
+		patchelf --set-rpath "$PWD:$built:$(printf '/elsewhere%.0s' {1..99})" $file
+	done
+	expect_pass ./categories "$KOBJC_BUILD"
+}
+
 # define_case NAME PROGRAM BUILD
 define_case() {
 	eval "test_$1() { rm -f loaded.*; expect_pass ${2@Q} ${3@Q}; }"

@@ -14,7 +14,9 @@ LIB_CFLAGS := -std=gnu11 -fPIC -fvisibility=hidden -fexceptions \
 LIB_OBJCFLAGS := -fobjc-runtime=macosx-10.15 -fblocks -fno-constant-cfstrings
 # Debian 12's Valgrind gives up on a library that has clang's DWARF 5.
 LIB_OBJCFLAGS += -fdebug-default-version=4
-LIB_LDLIBS :=
+# A position-dependent executable gives a function an address of its own, and
+# the library has to use the same for those that programs compare with an IMP.
+LIB_LDLIBS := '-Wl,--export-dynamic-symbol=_objc_msgForward*'
 LIB_PACKAGES := kobjc kobjc-plugin
 
 # Everything that a program needs in order to link and run.

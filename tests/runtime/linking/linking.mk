@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: MIT
 #
 # One program and its three libraries, linked by each linker with and without
-# --gc-sections, into $(LINKING)/LINKER[-gc]/.
+# --gc-sections, into $(LINKING)/LINKER[-gc]/. GNU ld can also be told that the
+# bounds of a section do not keep it, as lld assumes.
 
 LINKING := $(TEST_BUILD)/runtime/linking
-LINKING_WAYS := bfd bfd-gc gold gold-gc lld lld-gc
+LINKING_WAYS := bfd bfd-gc gold gold-gc lld lld-gc mold mold-gc bfd-start-stop-gc
 LINKING_PROGRAMS := pie no-pie relocated twice
 LINKING_LIBRARIES := root categories classless
 LINKING_LIBS = $$($(PKG_CONFIG_KOBJC) --libs kobjc)
 
-PACKAGES_test += lld
+PACKAGES_test += lld mold
 
 # $(call linking_object,NAME,SOURCE,FLAG)
 define linking_object
@@ -53,5 +54,6 @@ $(LINKING_PROGRAMS:%=$(1)/%): $(LINKING_LIBRARIES:%=$(1)/lib%.so)
 TESTS_UML += $(LINKING_PROGRAMS:%=$(1)/%)
 endef
 
-$(foreach way,$(LINKING_WAYS),$(eval $(call linking_way,$(LINKING)/$(way),$(way:-gc=),$(if \
-	$(filter %-gc,$(way)),-Wl$(comma)--gc-sections) -Wl$(comma)--fatal-warnings)))
+$(foreach way,$(LINKING_WAYS),$(eval $(call linking_way,$(LINKING)/$(way),$(firstword \
+	$(subst -, ,$(way))),$(if $(filter %-gc,$(way)),-Wl$(comma)--gc-sections) $(if \
+	$(filter %-start-stop-gc,$(way)),-z start-stop-gc) -Wl$(comma)--fatal-warnings)))

@@ -39,6 +39,23 @@ TEST(image_without_a_class_gets_its_selectors)
 	CHECK(selector_of_classless_library() == @selector(value));
 }
 
+/* A position-dependent program has addresses of its own for both. */
+TEST(forwarding_is_recognized_by_its_address)
+{
+	SEL absent = sel_registerName("absent");
+	Class cls = [Referenced class];
+
+	CHECK_EQ(class_getMethodImplementation(cls, absent), _objc_msgForward);
+	CHECK_EQ(class_getMethodImplementation_stret(cls, absent),
+		 _objc_msgForward_stret);
+
+	class_addMethod(cls, absent, _objc_msgForward, "v@:");
+	CHECK_EQ(method_getImplementation(class_getInstanceMethod(cls, absent)),
+		 _objc_msgForward);
+	CHECK_EQ(class_getMethodImplementation_stret(cls, absent),
+		 _objc_msgForward_stret);
+}
+
 int main(int argc, char **argv)
 {
 	return run_tests(argc, argv);

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -20,7 +22,11 @@
 /* The kernel clears a request's status, so this shows that it never saw it. */
 #define UNSEEN 0xffffffff
 
-const struct kobjc_arena_header *kobjc_arena;
+#define OR_A_GUEST ", or run the program with kobjc-run"
+#define MORE_MEMORY "allow the process more memory or address space"
+
+static const struct kobjc_arena_header no_arena;
+const struct kobjc_arena_header *kobjc_arena = &no_arena;
 struct kobjc_front_end kobjc_front_end;
 
 static int device_fd = -1;
@@ -46,59 +52,102 @@ static int open_device(void)
 	return fd;
 }
 
-static int map_arena(int placement)
+static int map_arena(const void *arena, int placement)
 {
-	return mmap((void *)kobjc_arena, ARENA_SIZE, PROT_READ,
+	return mmap((void *)arena, ARENA_SIZE, PROT_READ,
 		    MAP_SHARED | placement, device_fd, 0) == MAP_FAILED ?
 		       -errno :
 		       0;
 }
 
-static _Noreturn void give_up(const char *cause, const char *remedy)
+__attribute__((format(printf, 2, 3))) static void
+explain(char reason[KOBJC_REASON_SIZE], const char *format, ...)
 {
-	kobjc_report("cannot use " DEVICE ": %s; %s", cause, remedy);
-	exit(EXIT_FAILURE);
+	int used =
+		snprintf(reason, KOBJC_REASON_SIZE, "cannot use " DEVICE ": ");
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(reason + used, KOBJC_REASON_SIZE - used, format, arguments);
+	va_end(arguments);
 }
 
-static _Noreturn void give_up_open(int error)
+static const char *remedy_for_open(int error)
 {
-	if (error == EACCES || error == EPERM)
-		give_up(strerror(error),
-			"join the device's group (sudo adduser $USER kobjc, then log in again), or run the program with kobjc-run");
-	give_up(strerror(error),
-		"load the module (sudo insmod kobjc.ko, or sudo modprobe kobjc), or run the program with kobjc-run");
+	switch (error) {
+	case ENOENT:
+	case ENODEV:
+	case ENXIO:
+		return "load the module (sudo insmod kobjc.ko, or sudo modprobe kobjc)" OR_A_GUEST;
+	case EACCES:
+		return "join the device's group (sudo adduser $USER kobjc, "
+		       "then log in again)" OR_A_GUEST;
+	case EMFILE:
+	case ENFILE:
+		return "leave the runtime one descriptor, or raise the limit";
+	case ENOMEM:
+		return MORE_MEMORY;
+	default:
+		return "a sandbox or a container must allow the device to be opened" OR_A_GUEST;
+	}
 }
 
-static _Noreturn void give_up_create(int error,
-				     const struct kobjc_header *request)
+static void explain_create(char reason[KOBJC_REASON_SIZE], int error,
+			   const struct kobjc_header *request)
 {
+	int version = ioctl(device_fd, KOBJC_IOC_ABI_VERSION);
 	char cause[KOBJC_CAUSE_SIZE];
 
-	if (error == -EPROTONOSUPPORT || error == -ENOTTY) {
-		int version = ioctl(device_fd, KOBJC_IOC_ABI_VERSION);
-
-		if (version < 0)
-			give_up("it is not the module's device",
-				"remove it and insmod kobjc.ko, or run the program with kobjc-run");
-		kobjc_report(
-			"cannot use " DEVICE
-			": the module has ABI version %d and the library needs %d; insmod the kobjc.ko that came with the library, or run the program with kobjc-run",
+	if (version < 0 && (errno == ENOTTY || errno == EINVAL)) {
+		explain(reason,
+			"it is not the module's device; remove it and insmod kobjc.ko" OR_A_GUEST);
+	} else if (version < 0 || error == -EPERM || error == -EACCES ||
+		   error == -ENOSYS) {
+		explain(reason,
+			"%s; a sandbox must allow ioctl() and mmap() on it",
+			strerror(-error));
+	} else if (error == -EPROTONOSUPPORT || error == -ENOTTY) {
+		explain(reason,
+			"the module has ABI version %d and the library needs %d; "
+			"insmod the kobjc.ko that came with the library" OR_A_GUEST,
 			version, KOBJC_ABI_VERSION);
-		exit(EXIT_FAILURE);
+	} else {
+		kobjc_describe_error(cause, error, request);
+		explain(reason, "%s; " MORE_MEMORY, cause);
 	}
-	kobjc_describe_error(cause, error, request);
-	give_up(cause, "allow the process more memory or address space");
 }
 
-void kobjc_device_open(const struct kobjc_front_end *front_end)
+static int create_runtime(struct kobjc_create *request)
+{
+	/* The kernel has to know the address before it can be mapped. */
+	void *arena = mmap(NULL, ARENA_SIZE, PROT_NONE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	int error;
+
+	if (arena == MAP_FAILED)
+		return -errno;
+	request->arena = (uintptr_t)arena;
+	error = ioctl(device_fd, KOBJC_IOC_CREATE, request) ?
+			-errno :
+			map_arena(arena, MAP_FIXED);
+	if (error) {
+		munmap(arena, ARENA_SIZE);
+		return error;
+	}
+	cookie = request->header.cookie;
+	__atomic_store_n(&kobjc_arena, arena, __ATOMIC_RELEASE);
+	return 0;
+}
+
+bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 {
 	struct kobjc_create request = {
 		.header.size = sizeof(request),
 		.abi_version = KOBJC_ABI_VERSION,
 		.arena_size = ARENA_SIZE,
-		.miss_imp = front_end->miss_imp,
-		.forward_imp = front_end->forward_imp,
-		.nop_imp = front_end->nop_imp,
+		.miss_imp = kobjc_front_end.miss_imp,
+		.forward_imp = kobjc_front_end.forward_imp,
+		.nop_imp = kobjc_front_end.nop_imp,
 	};
 	int error;
 
@@ -107,23 +156,36 @@ void kobjc_device_open(const struct kobjc_front_end *front_end)
 	if (kobjc_options[KOBJC_PRINT_REPLACED_METHODS])
 		request.header.flags |= KOBJC_CREATE_NOTICE_REPLACED;
 
-	kobjc_front_end = *front_end;
 	device_fd = open_device();
-	if (device_fd < 0)
-		give_up_open(errno);
+	if (device_fd < 0) {
+		error = errno;
+		explain(reason, "%s; %s", strerror(error),
+			remedy_for_open(error));
+		return false;
+	}
 
-	/* The kernel has to know the address before it can be mapped. */
-	kobjc_arena = mmap(NULL, ARENA_SIZE, PROT_NONE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-	request.arena = (uintptr_t)kobjc_arena;
-	if (kobjc_arena == MAP_FAILED ||
-	    ioctl(device_fd, KOBJC_IOC_CREATE, &request))
-		give_up_create(-errno, &request.header);
-	cookie = request.header.cookie;
+	error = create_runtime(&request);
+	if (error) {
+		explain_create(reason, error, &request.header);
+		close(device_fd);
+	}
+	return !error;
+}
 
-	error = map_arena(MAP_FIXED);
-	if (error)
-		give_up_create(error, &request.header);
+bool kobjc_device_is_open(void)
+{
+	return kobjc_arena != &no_arena;
+}
+
+void kobjc_device_open(const struct kobjc_front_end *front_end)
+{
+	char reason[KOBJC_REASON_SIZE];
+
+	kobjc_front_end = *front_end;
+	if (!kobjc_device_create(reason)) {
+		kobjc_report("%s", reason);
+		exit(EXIT_FAILURE);
+	}
 }
 
 /* Returns -EBADF if @fd is not, or is no longer, our runtime's. */
@@ -247,7 +309,7 @@ static int adopt_clone(void)
 
 	if (!error)
 		error = send_to(device_fd, KOBJC_IOC_ADOPT, &request);
-	return error ?: map_arena(MAP_FIXED_NOREPLACE);
+	return error ?: map_arena(kobjc_arena, MAP_FIXED_NOREPLACE);
 }
 
 /*

@@ -3,6 +3,7 @@
 #ifndef KOBJC_KERNEL_DEVICE_H
 #define KOBJC_KERNEL_DEVICE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include <linux/kobjc.h>
@@ -18,9 +19,16 @@ struct kobjc_front_end {
 	void (*slide_ivars)(void *cls);
 };
 
-/* Both are constant once the library has started. */
+#define KOBJC_REASON_SIZE 384
+
+/* The front end's first constructor sets it. */
 extern struct kobjc_front_end kobjc_front_end;
+/* A header of zeros until the device is open. */
 extern const struct kobjc_arena_header *kobjc_arena;
+
+/* Opens the device and makes a runtime, or leaves nothing but the @reason. */
+bool kobjc_device_create(char reason[KOBJC_REASON_SIZE]);
+bool kobjc_device_is_open(void);
 
 /* Ends the process, with one line that says why, if it cannot. */
 void kobjc_device_open(const struct kobjc_front_end *front_end);

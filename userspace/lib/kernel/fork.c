@@ -14,6 +14,7 @@
 #include "gate.h"
 #include "memo.h"
 #include "report.h"
+#include "startup.h"
 
 /* Under the closed gate. */
 static sigset_t saved_signals;
@@ -25,9 +26,11 @@ static void before_fork(void)
 
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &previous);
+	kobjc_startup_lock();
 	kobjc_gate_close();
 	saved_signals = previous;
-	kobjc_device_clone();
+	if (kobjc_device_is_open())
+		kobjc_device_clone();
 	errno = saved_errno;
 }
 
@@ -39,8 +42,10 @@ static void after_fork(void (*settle_clone)(void))
 
 	/* close() would act on a cancellation, and leave the gate shut. */
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-	settle_clone();
+	if (kobjc_device_is_open())
+		settle_clone();
 	kobjc_gate_open();
+	kobjc_startup_unlock();
 	pthread_setcancelstate(cancellation, NULL);
 	pthread_sigmask(SIG_SETMASK, &previous, NULL);
 	errno = saved_errno;

@@ -8,6 +8,7 @@
 #include "gate.h"
 #include "report.h"
 #include "request.h"
+#include "startup.h"
 
 int kobjc_warn_on(int error, const struct kobjc_header *request,
 		  const char *action)
@@ -33,6 +34,7 @@ static int send_gated(unsigned long command, struct kobjc_header *request,
 {
 	int error;
 
+	kobjc_start_up();
 	request->size = size;
 	error = kobjc_device_send(command, request);
 	/* A miss may be in a signal handler: kobjc_lookup() sees to the gate. */

@@ -1,175 +1,141 @@
 // SPDX-License-Identifier: MIT
-/* Finding the images among the objects that the dynamic loader has loaded. */
+/*
+ * Finding the images among the objects that the dynamic loader has loaded.
+ *
+ * The loader adds objects at the end of its list, and each search goes to the
+ * end. So the next can pass over all that comes before any image that is known.
+ */
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <limits.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "discover.h"
 #include "kernel/report.h"
+#include "object.h"
 
-struct object {
-	const struct link_map *link_map;
-	const void *header;
-	const char *strings;
-	const char *soname;
-	/* NULL in an object that was not linked with the runtime. */
-	struct kobjc_image *image;
+#define NAMES_PER_OBJECT 3
+
+struct candidate {
+	struct kobjc_object object;
 	bool visited;
 };
 
 struct search {
-	struct object *objects;
-	size_t object_count;
+	kobjc_image_fn *start;
+	struct kobjc_image *starting;
+	const struct link_map *starting_object;
+	/* A known image's object, until the walk has passed it. */
+	const struct link_map *known_object;
+	struct candidate *candidates;
+	size_t candidate_count;
+	/* From what a DT_NEEDED may say, to a candidate. */
+	struct hsearch_data names;
 	struct kobjc_loaded_image *found;
 	size_t found_count;
 };
 
-static const void *at(uintptr_t address)
+static bool describes(const struct dl_phdr_info *info,
+		      const struct link_map *object)
 {
-	return (const void *)address;
+	return info->dlpi_name == object->l_name &&
+	       info->dlpi_addr == object->l_addr;
 }
 
-static struct kobjc_image *image_in_notes(const char *note, size_t size,
-					  size_t alignment)
-{
-	const char *end = note + size;
-
-	while (end - note >= (ptrdiff_t)sizeof(Elf64_Nhdr)) {
-		const Elf64_Nhdr *header = (const Elf64_Nhdr *)note;
-		const char *name = note + sizeof(*header);
-		size_t start =
-			(sizeof(*header) + header->n_namesz + alignment - 1) &
-			-alignment;
-		const char *content = note + start;
-
-		note += (start + header->n_descsz + alignment - 1) & -alignment;
-		if (header->n_namesz != sizeof(KOBJC_NOTE_NAME) ||
-		    memcmp(name, KOBJC_NOTE_NAME, sizeof(KOBJC_NOTE_NAME)) != 0)
-			continue;
-		if (header->n_type != KOBJC_NOTE_IMAGE_V1)
-			kobjc_fatal(
-				"an image was linked with a later kobjc (note type %u); upgrade the library",
-				header->n_type);
-		return (struct kobjc_image *)(content +
-					      *(const int32_t *)content);
-	}
-	return NULL;
-}
-
-/* glibc relocates a dynamic section unless it is read-only, as the vDSO's is. */
-static const void *relocated(uintptr_t address,
-			     const struct dl_find_object *known)
-{
-	if (address >= (uintptr_t)known->dlfo_map_start &&
-	    address < (uintptr_t)known->dlfo_map_end)
-		return at(address);
-	return at(address + known->dlfo_link_map->l_addr);
-}
-
-static void read_dynamic(struct object *object,
-			 const struct dl_find_object *known)
-{
-	const struct link_map *link_map = object->link_map;
-	const Elf64_Dyn *entry, *soname = NULL;
-
-	for (entry = link_map->l_ld; entry && entry->d_tag; entry++) {
-		if (entry->d_tag == DT_SONAME)
-			soname = entry;
-		if (entry->d_tag == DT_STRTAB)
-			object->strings = relocated(entry->d_un.d_ptr, known);
-	}
-	if (soname)
-		object->soname = object->strings + soname->d_un.d_val;
-}
-
-static int add_object(struct dl_phdr_info *info, size_t size, void *data)
+static int add_candidate(struct dl_phdr_info *info, size_t size, void *data)
 {
 	struct search *search = data;
-	struct object object = { 0 };
-	struct dl_find_object known;
+	struct kobjc_object object;
 
 	(void)size;
-	for (const Elf64_Phdr *segment = info->dlpi_phdr;
-	     segment < info->dlpi_phdr + info->dlpi_phnum; segment++) {
-		const void *start = at(info->dlpi_addr + segment->p_vaddr);
-
-		if (segment->p_type == PT_LOAD && !object.header)
-			object.header = start;
-		if (segment->p_type == PT_NOTE && !object.image)
-			object.image =
-				image_in_notes(start, segment->p_memsz,
-					       segment->p_align == 8 ? 8 : 4);
+	if (search->known_object && !describes(info, search->starting_object)) {
+		if (describes(info, search->known_object))
+			search->known_object = NULL;
+		return 0;
 	}
 
 	/*
-	 * The walk also shows another thread's dlopen(), which is not relocated
-	 * until _dl_find_object() knows it. That comes last in the walk, and may
-	 * become known at any moment, so stop rather than take half of it.
+	 * Another thread's dlopen() comes last in the walk, and may become
+	 * readable at any moment, so stop rather than take half of it.
 	 */
-	if (_dl_find_object((void *)object.header, &known))
-		return !!object.image;
+	if (!kobjc_object_read(&object, info))
+		return 1;
 
-	object.link_map = known.dlfo_link_map;
-	read_dynamic(&object, &known);
-	search->objects = kobjc_must(reallocarray(
-		search->objects, search->object_count + 1, sizeof(object)));
-	search->objects[search->object_count++] = object;
+	search->candidates = kobjc_must(
+		reallocarray(search->candidates, search->candidate_count + 1,
+			     sizeof(*search->candidates)));
+	search->candidates[search->candidate_count++] =
+		(struct candidate){ .object = object };
 	return 0;
 }
 
-static bool answers_to(const struct object *object, const char *name)
+/* The first to have a name keeps it, as in the dynamic loader. */
+static void add_name(struct search *search, const char *name,
+		     struct candidate *candidate)
 {
-	const char *path = object->link_map->l_name;
+	ENTRY *entered;
 
-	return (object->soname && !strcmp(object->soname, name)) ||
-	       !strcmp(path, name) || !strcmp(basename(path), name);
+	if (name)
+		hsearch_r((ENTRY){ (char *)name, candidate }, ENTER, &entered,
+			  &search->names);
 }
 
-static const char *executable_path(void)
+static void index_names(struct search *search)
 {
-	static char path[PATH_MAX];
+	/* Half empty, for short probes. */
+	if (!hcreate_r(search->candidate_count * NAMES_PER_OBJECT * 2,
+		       &search->names))
+		kobjc_fatal("out of memory");
 
-	/* Without /proc, the name that it was started by is all there is. */
-	if (readlink("/proc/self/exe", path, sizeof(path) - 1) < 0)
-		return program_invocation_name;
-	return path;
+	for (size_t i = 0; i < search->candidate_count; i++) {
+		struct candidate *candidate = &search->candidates[i];
+		const char *path = candidate->object.link_map->l_name;
+
+		add_name(search, candidate->object.soname, candidate);
+		add_name(search, path, candidate);
+		add_name(search, basename(path), candidate);
+	}
+}
+
+static void collect_image(struct search *search,
+			  const struct kobjc_object *object)
+{
+	struct kobjc_image *image =
+		object->link_map == search->starting_object ?
+			search->starting :
+			kobjc_object_image(object, search->start);
+
+	if (!image || image->state != KOBJC_IMAGE_NEW)
+		return;
+	kobjc_object_check_format(object);
+	search->found[search->found_count++] = (struct kobjc_loaded_image){
+		.image = image,
+		.header = object->header,
+		.path = kobjc_object_path(object),
+		.object = object->link_map,
+	};
 }
 
 /* Neither the loader's order nor its reverse puts dependencies first. */
-static void visit(struct search *search, struct object *object)
+static void visit(struct search *search, struct candidate *candidate)
 {
-	const struct link_map *link_map = object->link_map;
+	const struct kobjc_object *object = &candidate->object;
 
-	if (object->visited)
+	if (candidate->visited)
 		return;
-	object->visited = true;
+	candidate->visited = true;
 
-	for (const Elf64_Dyn *entry = link_map->l_ld; entry && entry->d_tag;
-	     entry++) {
+	for (const Elf64_Dyn *entry = object->link_map->l_ld;
+	     entry && entry->d_tag; entry++) {
+		ENTRY wanted = { 0 }, *needed;
+
 		if (entry->d_tag != DT_NEEDED)
 			continue;
-		for (size_t i = 0; i < search->object_count; i++) {
-			if (answers_to(&search->objects[i],
-				       object->strings + entry->d_un.d_val)) {
-				visit(search, &search->objects[i]);
-				break;
-			}
-		}
+		wanted.key = (char *)object->strings + entry->d_un.d_val;
+		if (hsearch_r(wanted, FIND, &needed, &search->names))
+			visit(search, needed->data);
 	}
-
-	if (!object->image || object->image->state != KOBJC_IMAGE_NEW)
-		return;
-	search->found[search->found_count++] = (struct kobjc_loaded_image){
-		.image = object->image,
-		.header = object->header,
-		.path = *link_map->l_name ? link_map->l_name :
-					    executable_path(),
-		.object = link_map,
-	};
+	collect_image(search, object);
 }
 
 /* Runs inside a walk, whose recursive lock keeps every object loaded. */
@@ -179,21 +145,31 @@ static int run_search(struct dl_phdr_info *info, size_t size, void *data)
 
 	(void)info;
 	(void)size;
-	dl_iterate_phdr(add_object, search);
+	dl_iterate_phdr(add_candidate, search);
+	index_names(search);
 
 	search->found = kobjc_must(
-		calloc(search->object_count + 1, sizeof(*search->found)));
-	for (size_t i = 0; i < search->object_count; i++)
-		visit(search, &search->objects[i]);
+		calloc(search->candidate_count + 1, sizeof(*search->found)));
+	for (size_t i = 0; i < search->candidate_count; i++)
+		visit(search, &search->candidates[i]);
 	return 1;
 }
 
-struct kobjc_loaded_image *kobjc_discover_images(size_t *count)
+struct kobjc_loaded_image *kobjc_discover_images(kobjc_image_fn *start,
+						 struct kobjc_image *starting,
+						 size_t *count)
 {
-	struct search search = { 0 };
+	const struct kobjc_loaded_image *known = kobjc_newest_image();
+	struct search search = {
+		.start = start,
+		.starting = starting,
+		.starting_object = kobjc_object_at(starting),
+		.known_object = known ? known->object : NULL,
+	};
 
 	dl_iterate_phdr(run_search, &search);
-	free(search.objects);
+	hdestroy_r(&search.names);
+	free(search.candidates);
 	*count = search.found_count;
 	return search.found;
 }

@@ -5,12 +5,11 @@
 #include <stdlib.h>
 
 #include "kernel/list.h"
+#include "kernel/options.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
 #include "map.h"
-#include "reflect/listener.h"
 #include "send/class.h"
-#include "unify.h"
 
 /* The kernel reads these two arrays where the compiler has put them. */
 #define ASSERT_SAME(ours, theirs, member, their_member)               \
@@ -201,9 +200,12 @@ void kobjc_map_images(const struct kobjc_loaded_image *images, size_t count)
 	};
 
 	for (size_t i = 0; i < count; i++) {
-		kobjc_mark_unannounced(images[i].image);
-		kobjc_unify_protocols(images[i].image);
 		descs[i] = describe_image(&images[i]);
+		if (kobjc_options[KOBJC_PRINT_IMAGES])
+			kobjc_report(
+				"IMAGES: mapping %s (%u classes, %u categories)",
+				images[i].path, descs[i].class_count,
+				descs[i].category_count);
 	}
 
 	kobjc_request_or_die(MAP_IMAGES, &request, "register an image");
@@ -211,6 +213,7 @@ void kobjc_map_images(const struct kobjc_loaded_image *images, size_t count)
 		hide_missing_classes(images, count);
 
 	for (size_t i = 0; i < count; i++) {
+		images[i].image->state = KOBJC_IMAGE_MAPPED;
 		free(kobjc_pointer(descs[i].classes));
 		free(kobjc_pointer(descs[i].categories));
 	}

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
 /*
  * What each image's constructor and destructor do. The library is an image too,
- * and its constructor, which runs before any other, starts the runtime.
+ * and its constructor runs before any other.
  */
 
 #include <dlfcn.h>
+#include <objc/kobjc.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -13,12 +14,19 @@
 #include "kernel/options.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
+#include "kernel/startup.h"
 #include "load.h"
 #include "map.h"
 #include "object/lifetime.h"
 #include "reflect/class.h"
 #include "reflect/listener.h"
 #include "send/send.h"
+#include "unify.h"
+
+static struct kobjc_image *library;
+/* What the runtime starts with: the library, and those loaded together with it. */
+static struct kobjc_loaded_image *first_images;
+static size_t first_image_count;
 
 /* Registered after the library's other handlers, so that it locks first. */
 static void watch_forks(void)
@@ -28,25 +36,58 @@ static void watch_forks(void)
 		kobjc_fatal("out of memory");
 }
 
-static void map_new_images(void)
+/* Every file that clang has compiled as Objective-C has image info, even so. */
+static bool has_objc(const struct kobjc_image *image)
 {
-	size_t count;
-	struct kobjc_loaded_image *found = kobjc_discover_images(&count);
+	return KOBJC_LENGTH(image->classes) ||
+	       KOBJC_LENGTH(image->categories) ||
+	       KOBJC_LENGTH(image->protocol_refs) ||
+	       KOBJC_LENGTH(image->selector_refs) ||
+	       KOBJC_LENGTH(image->class_refs);
+}
 
-	for (size_t i = 0; i < count; i++) {
-		const struct kobjc_image *image = found[i].image;
-
-		if (kobjc_options[KOBJC_PRINT_IMAGES])
-			kobjc_report(
-				"IMAGES: mapping %s (%zu classes, %zu categories)",
-				found[i].path, KOBJC_LENGTH(image->classes),
-				KOBJC_LENGTH(image->categories));
-	}
-	kobjc_map_images(found, count);
+/* Returns how many are left, in their order. */
+static size_t keep_those_with_objc(struct kobjc_loaded_image *images,
+				   size_t count)
+{
+	size_t kept = 0;
 
 	for (size_t i = 0; i < count; i++)
-		found[i].image->state = KOBJC_IMAGE_MAPPED;
-	kobjc_add_images(found, count);
+		if (has_objc(images[i].image))
+			images[kept++] = images[i];
+	return kept;
+}
+
+static void map_first_images(void)
+{
+	kobjc_map_images(first_images, first_image_count);
+	free(first_images);
+	first_images = NULL;
+	kobjc_load_image(library);
+}
+
+static void add_new_images(struct kobjc_image *starting)
+{
+	size_t count;
+	struct kobjc_loaded_image *found =
+		kobjc_discover_images(kobjc_image_start, starting, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		kobjc_unify_protocols(found[i].image);
+		kobjc_add_image(&found[i]);
+		found[i].image->state = KOBJC_IMAGE_LISTED;
+	}
+	count = keep_those_with_objc(found, count);
+
+	if (starting == library) {
+		first_images = found;
+		first_image_count = count;
+		if (count > 1)
+			kobjc_try_startup_once();
+		return;
+	}
+	if (count && !kobjc_try_startup_once())
+		kobjc_map_images(found, count);
 	free(found);
 }
 
@@ -64,20 +105,35 @@ static const char *class_name(void *cls)
 	return class_getName(cls);
 }
 
-static void start_runtime(void)
+static void start_library(struct kobjc_image *image)
 {
-	const struct kobjc_front_end front_end = {
+	kobjc_front_end = (struct kobjc_front_end){
 		.miss_imp = (uintptr_t)kobjc_miss_marker,
 		.forward_imp = (uintptr_t)kobjc_forward_marker,
 		.nop_imp = (uintptr_t)kobjc_nop,
 		.class_name = class_name,
 		.slide_ivars = kobjc_class_slide_ivars,
 	};
-
 	kobjc_read_options();
 	kobjc_measure_vector_state();
-	kobjc_device_open(&front_end);
+	kobjc_defer_startup(map_first_images);
 	kobjc_watch_forks();
+
+	library = image;
+	kobjc_lock_images();
+	add_new_images(image);
+	kobjc_unlock_images();
+}
+
+/*
+ * A constructor cannot fail a dlopen(), so a host outlives the loading of a
+ * library that it cannot use, unless that has code to run at once.
+ */
+static bool needs_runtime_at_once(const struct kobjc_image *image)
+{
+	return KOBJC_LENGTH(image->nonlazy_classes) ||
+	       KOBJC_LENGTH(image->nonlazy_categories) ||
+	       (has_objc(image) && !*kobjc_object_at(image)->l_name);
 }
 
 __attribute__((visibility("default"))) void
@@ -85,25 +141,29 @@ kobjc_image_start(struct kobjc_image *image)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	if (!kobjc_arena) {
-		start_runtime();
-	} else {
-		pthread_once(&once, watch_forks);
-		if (!(image->flags & KOBJC_IMAGE_PLUGIN))
-			pin(image);
+	if (!library) {
+		start_library(image);
+		return;
 	}
+
+	pthread_once(&once, watch_forks);
+	if (!(image->flags & KOBJC_IMAGE_PLUGIN))
+		pin(image);
 
 	kobjc_lock_images();
 	if (image->state == KOBJC_IMAGE_NEW)
-		map_new_images();
-	if (image->state != KOBJC_IMAGE_MAPPED)
-		kobjc_fatal(
-			"cannot find the note of %s; was its .note.kobjc section removed?",
-			kobjc_object_at(image)->l_name);
+		add_new_images(image);
 	kobjc_unlock_images();
 
+	if (needs_runtime_at_once(image))
+		kobjc_start_up();
 	kobjc_announce_images();
 	kobjc_load_image(image);
+}
+
+const char *kobjc_unavailable_reason(void)
+{
+	return kobjc_try_startup();
 }
 
 /* Leaves out a class that the dynamic loader has bound to another image's. */
@@ -124,22 +184,32 @@ static void forget_class_object(Class cls)
 	kobjc_forget_object((id)cls);
 }
 
+static void unmap(const struct kobjc_loaded_image *loaded)
+{
+	struct kobjc_unmap_image request = {
+		.image = kobjc_address(loaded->image),
+	};
+
+	if (kobjc_options[KOBJC_PRINT_IMAGES])
+		kobjc_report("IMAGES: unmapping %s", loaded->path);
+	kobjc_request_or_die(UNMAP_IMAGE, &request, "unload an image");
+	visit_own_classes(loaded->image, kobjc_class_retire);
+}
+
 __attribute__((visibility("default"))) void
 kobjc_image_stop(struct kobjc_image *image)
 {
-	struct kobjc_unmap_image request = { .image = kobjc_address(image) };
 	struct kobjc_loaded_image *found;
 
 	/* This may release objects of the image's own classes. */
-	visit_own_classes(image, forget_class_object);
+	if (image->state == KOBJC_IMAGE_MAPPED)
+		visit_own_classes(image, forget_class_object);
 
 	kobjc_lock_images();
 	found = kobjc_image_at(image);
 	if (found) {
-		if (kobjc_options[KOBJC_PRINT_IMAGES])
-			kobjc_report("IMAGES: unmapping %s", found->path);
-		kobjc_request_or_die(UNMAP_IMAGE, &request, "unload an image");
-		visit_own_classes(image, kobjc_class_retire);
+		if (image->state == KOBJC_IMAGE_MAPPED)
+			unmap(found);
 		kobjc_remove_image(found);
 	}
 	image->state = KOBJC_IMAGE_UNMAPPED;

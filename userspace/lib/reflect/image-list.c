@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * The list of mapped images.
+ * The list of images.
  *
  * Lock order: the dynamic loader's lock, the image lock, then the lock of
  * dl_iterate_phdr() and all others of the library's.
@@ -8,6 +8,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,9 +16,12 @@
 #include "kernel/report.h"
 
 static pthread_mutex_t image_lock = PTHREAD_MUTEX_INITIALIZER;
-/* Under the image lock, as is the state of each image. */
-static struct kobjc_loaded_image *images;
+/* Under the image lock, as is the state of each image. By serial number. */
+static struct kobjc_loaded_image **images;
 static size_t image_count;
+static uint64_t next_serial;
+/* The same entries, in a tsearch() tree. */
+static void *by_object;
 
 void kobjc_lock_images(void)
 {
@@ -37,29 +41,74 @@ const struct link_map *kobjc_object_at(const void *address)
 							  found.dlfo_link_map;
 }
 
-struct kobjc_loaded_image *kobjc_image_at(const void *address)
+static int compare_objects(const void *a, const void *b)
 {
-	const struct link_map *object = kobjc_object_at(address);
+	const struct kobjc_loaded_image *first = a, *second = b;
 
-	for (size_t i = 0; i < image_count; i++)
-		if (images[i].object == object)
-			return &images[i];
-	return NULL;
+	return ((uintptr_t)first->object > (uintptr_t)second->object) -
+	       ((uintptr_t)first->object < (uintptr_t)second->object);
 }
 
-void kobjc_add_images(const struct kobjc_loaded_image *added, size_t count)
+struct kobjc_loaded_image *kobjc_image_at(const void *address)
 {
-	images = kobjc_must(
-		reallocarray(images, image_count + count, sizeof(*images)));
-	memcpy(images + image_count, added, count * sizeof(*added));
-	image_count += count;
+	struct kobjc_loaded_image key = { .object = kobjc_object_at(address) };
+	void **node = (void **)tfind(&key, &by_object, compare_objects);
+
+	return node ? *node : NULL;
+}
+
+/* The index of the first image whose number is at least @serial. */
+static size_t lower_bound(uint64_t serial)
+{
+	size_t low = 0, high = image_count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (images[middle]->serial < serial)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+const struct kobjc_loaded_image *kobjc_image_from(uint64_t serial)
+{
+	size_t i = lower_bound(serial);
+
+	return i < image_count ? images[i] : NULL;
+}
+
+const struct kobjc_loaded_image *kobjc_newest_image(void)
+{
+	return image_count ? images[image_count - 1] : NULL;
+}
+
+void kobjc_add_image(const struct kobjc_loaded_image *image)
+{
+	struct kobjc_loaded_image *entry = kobjc_must(malloc(sizeof(*entry)));
+
+	*entry = *image;
+	entry->serial = next_serial++;
+	kobjc_must(tsearch(entry, &by_object, compare_objects));
+
+	/* Doubles whenever the count reaches a power of two. */
+	if (!(image_count & (image_count - 1)))
+		images = (struct kobjc_loaded_image **)kobjc_must(reallocarray(
+			(void *)images, 2 * image_count + 1, sizeof(void *)));
+	images[image_count++] = entry;
 }
 
 void kobjc_remove_image(struct kobjc_loaded_image *image)
 {
+	size_t i = lower_bound(image->serial);
+
 	image_count--;
-	memmove(image, image + 1,
-		(images + image_count - image) * sizeof(*image));
+	memmove((void *)&images[i], (void *)&images[i + 1],
+		(image_count - i) * sizeof(void *));
+	tdelete(image, &by_object, compare_objects);
+	free(image);
 }
 
 struct kobjc_loaded_image *kobjc_copy_images(size_t *count)
@@ -69,7 +118,8 @@ struct kobjc_loaded_image *kobjc_copy_images(size_t *count)
 	kobjc_lock_images();
 	*count = image_count;
 	copy = kobjc_must(calloc(image_count, sizeof(*copy)));
-	memcpy(copy, images, image_count * sizeof(*copy));
+	for (size_t i = 0; i < image_count; i++)
+		copy[i] = *images[i];
 	kobjc_unlock_images();
 	return copy;
 }

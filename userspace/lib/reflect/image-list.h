@@ -13,6 +13,8 @@ struct kobjc_loaded_image {
 	/* As dladdr() gives it; the executable's is absolute. */
 	const char *path;
 	const struct link_map *object;
+	/* Each image that is added gets a higher one. */
+	uint64_t serial;
 };
 
 /* The loaded object that @address lies in, or NULL. Takes no lock. */
@@ -21,18 +23,21 @@ const struct link_map *kobjc_object_at(const void *address);
 void kobjc_lock_images(void);
 void kobjc_unlock_images(void);
 
-/* The caller of these three holds that lock. */
+/* The caller of these five holds that lock. */
 struct kobjc_loaded_image *kobjc_image_at(const void *address);
-void kobjc_add_images(const struct kobjc_loaded_image *added, size_t count);
+/* The first image whose number is at least @serial, or NULL. */
+const struct kobjc_loaded_image *kobjc_image_from(uint64_t serial);
+const struct kobjc_loaded_image *kobjc_newest_image(void);
+void kobjc_add_image(const struct kobjc_loaded_image *image);
 void kobjc_remove_image(struct kobjc_loaded_image *image);
 
 /*
- * The mapped images, in the order they were mapped, as an array to free().
+ * The images, in the order they were added, as an array to free().
  * What an entry points to lasts until its image is unloaded.
  */
 struct kobjc_loaded_image *kobjc_copy_images(size_t *count);
 
-/* The path of the mapped image that @address lies in, or NULL. */
+/* The path of the image that @address lies in, or NULL. */
 const char *kobjc_image_path(const void *address);
 
 #endif /* KOBJC_REFLECT_IMAGE_LIST_H */

@@ -5,9 +5,6 @@
 
 #include "image-list.h"
 
-/* Called as @image is mapped: an unloaded plug-in may have had its address. */
-void kobjc_mark_unannounced(const struct kobjc_image *image);
-
 /*
  * Runs the objc_addLoadImageFunc() functions for images mapped since the last
  * call. Called with no lock held, after mapping and before any +load.

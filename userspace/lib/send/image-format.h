@@ -6,7 +6,10 @@
 #ifndef KOBJC_SEND_IMAGE_FORMAT_H
 #define KOBJC_SEND_IMAGE_FORMAT_H
 
-/* The note's content is the 32-bit distance from itself to the kobjc_image. */
+/*
+ * The note's type names the format. Its content, the 32-bit distance from itself
+ * to the kobjc_image, is for the library of 0.1.0: see loader/object.c.
+ */
 #define KOBJC_NOTE_NAME "kobjc"
 #define KOBJC_NOTE_IMAGE_V1 1
 
@@ -42,6 +45,7 @@ struct kobjc_image {
 };
 
 /* The start object's constructor and, in a plug-in, its destructor. */
+typedef void kobjc_image_fn(struct kobjc_image *image);
 void kobjc_image_start(struct kobjc_image *image);
 void kobjc_image_stop(struct kobjc_image *image);
 

@@ -62,8 +62,26 @@ static void call_resolver(const struct kobjc_lookup *reply)
 		resolve(receiver, sel, kobjc_pointer(reply->selector));
 }
 
+/*
+ * The library may have read one of its own selector references before the
+ * runtime started, when it still pointed to the name in the library's file.
+ */
+static void replace_early_selector(struct kobjc_lookup *request)
+{
+	extern const char library_start[] __asm__("__ehdr_start")
+		__attribute__((visibility("hidden")));
+	extern const char library_end[] __asm__("_end")
+		__attribute__((visibility("hidden")));
+
+	if (request->selector >= kobjc_address(library_start) &&
+	    request->selector < kobjc_address(library_end))
+		request->selector = kobjc_address(
+			sel_registerName(kobjc_pointer(request->selector)));
+}
+
 void kobjc_lookup(struct kobjc_lookup *request)
 {
+	replace_early_selector(request);
 	for (;;) {
 		if (kobjc_search(request))
 			take_reply(request);

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: MIT
+#
+# Other people's builds and hosts: kobjc-clang, tools that rewrite a linked file,
+# and processes that load the library before they need it.
+
+include tests/runtime/programs.mk
+
+$(call test_library,building/idle,idle.m)
+$(call test_library,building/eager,idle.m,-DEAGER)
+$(call test_plugin,building/idle-plugin,idle.m)
+$(call test_program,building/startup,startup.m,,,idle eager idle-plugin decoy)
+
+$(TEST_BUILD)/building/%/libdecoy.so: tests/building/decoy.c
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(CC) -O2 -fno-plt -fcf-protection=none $(WARNINGS) -shared -fPIC -o $@ $<
+
+tests/building/rewritten.sh: | $(call test_file,runtime/c-host,O2) \
+	$(call test_file,runtime/launch,O2) \
+	$(foreach way,bfd gold lld mold,$(addprefix $(TEST_BUILD)/runtime/linking/$(way)/,pie no-pie))
+tests/building/python.sh: | $(call test_file,building/idle,O2,lib,.so)
+
+TESTS_UML += $(call test_paths,building/startup) tests/building/rewritten.sh \
+	tests/building/python.sh
+TESTS_QEMU += $(call test_file,building/startup,O2)
+PACKAGES_test += binutils patchelf
