@@ -23,4 +23,5 @@ tests/building/python.sh: | $(call test_file,building/idle,O2,lib,.so)
 TESTS_UML += $(call test_paths,building/startup) tests/building/rewritten.sh \
 	tests/building/python.sh
 TESTS_QEMU += $(call test_file,building/startup,O2)
+TESTS_HOST += tests/building/wrappers.sh
 PACKAGES_test += binutils patchelf

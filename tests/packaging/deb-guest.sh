@@ -69,10 +69,9 @@ test_3_a_member_compiles_and_runs() {
 	useradd member
 	adduser member kobjc
 	install -d -o member home
-	# shellcheck disable=SC2016 # for the member's shell to expand
-	as member sh -c 'cd home && clang $(pkg-config --cflags kobjc) \
-		/usr/share/doc/libkobjc-dev/examples/story.m \
-		$(pkg-config --libs kobjc) -o story && ./story' >told
+	as member sh -c 'cd home &&
+		kobjc-clang /usr/share/doc/libkobjc-dev/examples/story.m -o story &&
+		./story' >told
 	diff -u "$KOBJC_SOURCE/tests/runtime/expected/story.txt" told
 	expect_status 0 as member kobjc ps
 }

@@ -31,6 +31,14 @@ test_compiles_and_runs() {
 	expect_in libraries "$prefix/lib/libkobjc.so.1"
 }
 
+test_wrapper_uses_the_installed_tree() {
+	PKG_CONFIG_PATH=$KOBJC_BUILD/lib/pkgconfig KOBJC_CLANG=$CLANG \
+		kobjc-clang "$examples/story.m" -MD -o wrapped
+	ldd wrapped >libraries
+	expect_in libraries "$prefix/lib/libkobjc.so.1"
+	expect_in wrapped.d "$prefix/include/kobjc/objc/"
+}
+
 # Debug information aside, which names the sources as it must.
 test_nothing_leads_to_the_checkout() {
 	local file

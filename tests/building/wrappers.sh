@@ -1,0 +1,109 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# kobjc-clang and kobjc-clang++, used as build systems use a compiler.
+. "$(dirname "$0")/../guest/tap.sh"
+
+sources=$KOBJC_SOURCE/tests/building
+strict=(-Wall -Wextra -Werror)
+mach_o=(-include mach-o-asm.h -D_send_from_assembly=send_from_assembly)
+export KOBJC_CLANG=$CLANG
+
+silent() {
+	expect_status 0 "$@"
+	expect "errors of $*" "$(<err)" ''
+}
+
+cc() {
+	silent kobjc-clang "${strict[@]}" "$@"
+}
+
+cc "${mach_o[@]}" -c "$sources/mach-o.S" -o send.o
+
+test_programs_and_libraries_run() {
+	local link=('-Wl,--as-needed,--fatal-warnings' send.o)
+
+	cc "$sources/program.m" "${link[@]}" -o one-step
+	cc -c "$sources/program.m"
+	cc -r program.o send.o -o partial.o
+	cc partial.o -lobjc -o partial
+	silent kobjc-clang++ "${strict[@]}" "${link[@]}" -x objective-c++ - \
+		-o cxx <"$sources/program.m"
+	cc -shared -fPIC "$sources/idle.m" -o library.so
+	cc -shared -fPIC "$sources/idle.m" --kobjc-plugin -o plugin.so
+
+	kobjc-run --guest uml --timeout 600 sh -ec \
+		'./partial; ./cxx; ./one-step ./library.so; ./one-step ./plugin.so' >printed
+	expect output "$(<printed)" $'42 c\n42 c++\n42 c kept\n42 c unloaded'
+}
+
+test_steps_that_do_not_link() {
+	local step
+
+	echo 'int x;' | tee plain.c >plain.h
+	echo '.text' | tee plain.s >plain.S
+	echo '-c plain.c' >arguments
+	for step in -E -S -MM -fsyntax-only; do
+		cc $step "$sources/idle.m"
+	done
+	cc -c plain.c plain.s plain.S
+	cc -x objective-c-header plain.h -o plain.pch
+	cc -include-pch plain.pch -c "$sources/idle.m"
+	cc @arguments
+}
+
+test_questions_to_the_compiler() {
+	silent kobjc-clang --version
+	expect version "$(<out)" "$("$CLANG" --version)"
+	expect_status 0 kobjc-clang -v
+	expect_status 1 kobjc-clang
+	expect_in err 'no input files'
+}
+
+# This machine may have no module.
+test_a_configure_check_runs() {
+	echo 'int main(void) { return 3; }' | tee check.c >check.m
+	cc check.c -o check
+	expect_status 3 ./check
+	cc check.m -lobjc -o check
+	expect_status 3 ./check
+}
+
+test_the_callers_flags_win() {
+	mkdir -p own
+	echo '#define OWN' >own/Block.h
+	cc -Iown -fno-blocks -E -dM -include Block.h -x objective-c /dev/null
+	expect_in out 'define OWN'
+	expect blocks "$(grep -c __BLOCKS__ out)" 0
+}
+
+test_choice_of_clang() {
+	local version
+
+	for version in 14 19; do
+		KOBJC_CLANG="env clang-$version" silent kobjc-clang++ -dumpversion
+		expect_in out "^$version\."
+	done
+	KOBJC_CLANG=absent expect_status 127 kobjc-clang -c plain.c
+	expect_in err 'absent: not found'
+}
+
+test_inlined_probe() {
+	[[ -e $KOBJC_BUILD/lib/kobjc/kobjc-inline.so ]] || skip 'the plugin was not built'
+	KOBJC_CLANG=clang-19 cc -O2 -S "$sources/idle.m" -o plain.s
+	KOBJC_CLANG='' cc --kobjc-inline -O2 -S "$sources/idle.m" -o inlined.s
+	expect_status 1 grep -E '(jmp|call)q?\s+\*%' plain.s
+	expect_in inlined.s '(jmp|call)q?\s+\*%'
+}
+
+test_unknown_option() {
+	expect_status 1 kobjc-clang --kobjc-plug-in -c plain.c
+	expect_in err 'unknown option --kobjc-plug-in'
+}
+
+test_unknown_mach_o_segment() {
+	echo '.section __OTHER, __data' >other.S
+	expect_status 1 kobjc-clang "${mach_o[@]}" -c other.S
+	expect_in err 'knows the segments'
+}
+
+run_cases
