@@ -14,6 +14,7 @@
 #include <linux/random.h>
 #include <linux/rhashtable.h>
 
+#include "hash.h"
 #include "runtime.h"
 #include "selector.h"
 
@@ -232,9 +233,7 @@ static int add_entry(struct kobjc_runtime *rt, u32 sel, u32 hash)
 	entry->sel = sel;
 	entry->hash = hash;
 
-	/* Whatever its number, the error is that the table could not grow. */
-	if (rhashtable_insert_fast(&rt->selectors.by_name, &entry->node,
-				   params))
+	if (kobjc_hash_insert(&rt->selectors.by_name, &entry->node, params))
 		return -ENOMEM;
 
 	block->count++;

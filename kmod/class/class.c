@@ -6,6 +6,7 @@
 #include <linux/siphash.h>
 #include <linux/slab.h>
 
+#include "base/hash.h"
 #include "base/runtime.h"
 #include "class.h"
 #include "notice.h"
@@ -86,12 +87,11 @@ static struct kobjc_class *add_record(struct kobjc_runtime *rt, u64 address)
 	INIT_LIST_HEAD(&cls->node);
 	INIT_LIST_HEAD(&cls->unattached);
 
-	err = rhashtable_insert_fast(&rt->allocated_classes, &cls->by_address,
-				     address_params);
-	/* Whatever its number, the error is that the table could not grow. */
+	err = kobjc_hash_insert(&rt->allocated_classes, &cls->by_address,
+				address_params);
 	if (err) {
 		kobjc_free(rt, cls, sizeof(*cls));
-		return ERR_PTR(-ENOMEM);
+		return ERR_PTR(err);
 	}
 	return cls;
 }
@@ -203,8 +203,7 @@ int kobjc_class_take_name(struct kobjc_runtime *rt, struct kobjc_class *cls)
 		return kobjc_notice_add(rt, KOBJC_NOTICE_DUPLICATE_NAME, cls,
 					holder->address, "");
 
-	if (rhashtable_insert_fast(&rt->class_names, &cls->by_name,
-				   name_params))
+	if (kobjc_hash_insert(&rt->class_names, &cls->by_name, name_params))
 		return -ENOMEM;
 	cls->named = true;
 	kobjc_arena_names_changed(rt);
