@@ -43,6 +43,7 @@ kobjc-y += \
 kobjc-y += \
 	kmod/request/change.o \
 	kmod/request/clone.o \
+	kmod/request/handle.o \
 	kmod/request/inspect.o \
 	kmod/request/lifecycle.o \
 	kmod/request/lookup.o \

@@ -108,6 +108,9 @@ int kobjc_read(struct kobjc_runtime *rt, void *to, u64 array, size_t index,
 	u64 address = array + index * size;
 	int err = kobjc_yield();
 
+	/* Only a change reads anything but a name. */
+	lockdep_assert(!rt->frozen);
+
 	if (err)
 		return err;
 	if (rt->process->read(to, address, size))
@@ -115,27 +118,76 @@ int kobjc_read(struct kobjc_runtime *rt, void *to, u64 array, size_t index,
 	return 0;
 }
 
+/*
+ * A process can stall an access to its memory for ever, and must not stall the
+ * others that share its runtime. Meanwhile they can change only the caches.
+ */
+static struct kobjc_header *unlock_frozen(struct kobjc_runtime *rt)
+{
+	struct kobjc_header *request = rt->request;
+
+	if (rt->frozen)
+		kobjc_unlock(rt);
+	return request;
+}
+
+static void relock_frozen(struct kobjc_runtime *rt,
+			  struct kobjc_header *request)
+{
+	if (rt->frozen) {
+		mutex_lock(&rt->lock);
+		rt->request = request;
+	}
+}
+
 int kobjc_write(struct kobjc_runtime *rt, u64 array, size_t index,
 		const void *from, size_t size)
 {
 	u64 address = array + index * size;
+	struct kobjc_header *request;
 	int err = kobjc_yield();
 
 	if (err)
 		return err;
-	if (rt->process->write(address, from, size))
-		return kobjc_refuse(rt, -EFAULT, address);
-	return 0;
+
+	request = unlock_frozen(rt);
+	err = rt->process->write(address, from, size);
+	relock_frozen(rt, request);
+	return err ? kobjc_refuse(rt, -EFAULT, address) : 0;
 }
 
-/* Returns a copy that lasts until the next call, or an error. */
+/* Goes by way of a buffer, because rt->name needs the lock. */
+static long read_name_frozen(struct kobjc_runtime *rt, u64 address)
+{
+	struct kobjc_header *request = unlock_frozen(rt);
+	char *name = kmalloc(sizeof(rt->name), KOBJC_GFP);
+	long length = -ENOMEM;
+
+	if (name)
+		length = rt->process->read_string(name, address,
+						  sizeof(rt->name));
+	relock_frozen(rt, request);
+
+	if (length > 0)
+		memcpy(rt->name, name, length);
+	kfree(name);
+	return length;
+}
+
+/* Returns a copy that lasts until the next access to the process, or an error. */
 const char *kobjc_read_name(struct kobjc_runtime *rt, u64 address)
 {
 	long length;
 
 	lockdep_assert_held(&rt->lock);
 
-	length = rt->process->read_string(rt->name, address, sizeof(rt->name));
+	if (rt->frozen)
+		length = read_name_frozen(rt, address);
+	else
+		length = rt->process->read_string(rt->name, address,
+						  sizeof(rt->name));
+	if (length == -ENOMEM)
+		return ERR_PTR(-ENOMEM);
 	if (length < 0)
 		return ERR_PTR(kobjc_refuse(rt, -EFAULT, address));
 	if (length > KOBJC_MAX_NAME)

@@ -1,16 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A runtime: all that the kernel holds for one process.
+ * A runtime: the classes of one process, or of several that have forked.
  *
  * Lock order:
  *
- *	kobjc_runtime.lock
- *	  kobjc_runtime.lock of a clone that is being made
- *	    mmap_lock, when the process's memory faults
+ *	kobjc_handle.lock
+ *	  kobjc_runtime.lock
+ *	    kobjc_runtime.lock of a clone that is being made
  *	    kobjc_runtime.waiters_lock
+ *	    mmap_lock, when the process's memory faults
+ *	      kobjc_handle.view_lock
  *
- * So nothing that runs under mmap_lock takes a runtime's lock. No lock is held
- * across a return to userspace or a wait for +initialize.
+ * So what runs under mmap_lock takes the last alone. No lock is held across a
+ * return to userspace or a wait for +initialize, and the lock of a frozen
+ * runtime is not held across an access to the process's memory.
  */
 #ifndef KOBJC_RUNTIME_H
 #define KOBJC_RUNTIME_H
@@ -68,18 +71,17 @@ struct kobjc_stats {
 };
 
 /**
- * struct kobjc_runtime - The classes of one process
- * @ref: One for each open file. A mapping holds its file.
+ * struct kobjc_runtime - Classes, selectors and caches
+ * @ref: One for each handle.
+ * @rcu: For the grace period after its release, which fdinfo needs.
+ * @frozen: It may have several handles, so only its caches may change. Written
+ *          while it has one, under that handle's lock held for writing.
  * @process: Constant.
- * @cookie: Constant.
  * @flags: KOBJC_CREATE_* flags. Constant.
  * @miss_imp: Constant.
  * @forward_imp: Constant.
  * @nop_imp: Constant.
  * @max_bytes: Constant.
- * @mm: The one address space that may change it. Set once, under @lock.
- * @owner: The process that had @mm then. Set once, under @lock.
- * @entries: Requests so far.
  * @lock: Guards all below, and all that they lead to, except where noted.
  * @request: The request that holds @lock, which gets the details of an error.
  * @stats: See there.
@@ -92,6 +94,7 @@ struct kobjc_stats {
  * @images: Oldest first.
  * @loaders: The threads that are running +load methods.
  * @unslid: How many classes have slides that nobody has acknowledged.
+ * @initializing: How many classes are in KOBJC_INIT_RUNNING.
  * @notices: Oldest first.
  * @initialize_epoch: Grows when a +initialize ends. Waiters read it unlocked.
  * @initialize_wait: Woken when it does.
@@ -102,16 +105,14 @@ struct kobjc_stats {
  */
 struct kobjc_runtime {
 	struct kref ref;
+	struct rcu_head rcu;
+	bool frozen;
 	const struct kobjc_process_ops *process;
-	u64 cookie;
 	u32 flags;
 	u64 miss_imp;
 	u64 forward_imp;
 	u64 nop_imp;
 	unsigned long max_bytes;
-	struct mm_struct *mm;
-	struct pid *owner;
-	atomic_long_t entries;
 
 	struct mutex lock; /* See the lock order above. */
 	struct kobjc_header *request;
@@ -125,6 +126,7 @@ struct kobjc_runtime {
 	struct list_head images;
 	struct list_head loaders;
 	unsigned int unslid;
+	unsigned int initializing;
 	struct list_head notices;
 
 	unsigned long initialize_epoch;
@@ -140,6 +142,12 @@ int kobjc_lock(struct kobjc_runtime *rt, struct kobjc_header *request);
 void kobjc_unlock(struct kobjc_runtime *rt);
 int kobjc_yield(void);
 bool kobjc_thread_is_alive(struct pid *thread);
+
+/* On -EROFS the request is run again, on a runtime of its process's own. */
+static inline int kobjc_may_change(const struct kobjc_runtime *rt)
+{
+	return rt->frozen ? -EROFS : 0;
+}
 
 /* Returns @err, having told the request which address is at fault. */
 static inline int kobjc_refuse(struct kobjc_runtime *rt, int err, u64 culprit)

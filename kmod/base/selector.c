@@ -276,6 +276,9 @@ int kobjc_selector_intern(struct kobjc_runtime *rt, const char *name, u32 *sel)
 		return 0;
 	if (rt->stats.selectors >= KOBJC_MAX_SELECTORS)
 		return KOBJC_EXCEEDED(rt, SELECTORS);
+	err = kobjc_may_change(rt);
+	if (err)
+		return err;
 
 	size = strlen(name) + 1;
 	count = DIV_ROUND_UP(size, KOBJC_CELL_SIZE);

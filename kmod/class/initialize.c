@@ -40,6 +40,13 @@ enum kobjc_init_state kobjc_initialize_peek(const struct kobjc_class *meta)
 	return meta->init_state;
 }
 
+static void set_running(struct kobjc_runtime *rt, struct kobjc_class *meta)
+{
+	meta->init_state = KOBJC_INIT_RUNNING;
+	meta->rw->initializer = get_pid(task_pid(current));
+	rt->initializing++;
+}
+
 /* Ends the +initialize that is running for @meta, if one is. */
 void kobjc_initialize_forget(struct kobjc_runtime *rt, struct kobjc_class *meta)
 {
@@ -51,6 +58,7 @@ void kobjc_initialize_forget(struct kobjc_runtime *rt, struct kobjc_class *meta)
 	put_pid(meta->rw->initializer);
 	meta->rw->initializer = NULL;
 	meta->init_state = KOBJC_INIT_RETURNED;
+	rt->initializing--;
 	WRITE_ONCE(rt->initialize_epoch, rt->initialize_epoch + 1);
 	wake_up_interruptible_all(&rt->initialize_wait);
 }
@@ -171,8 +179,7 @@ static bool start(struct kobjc_runtime *rt, struct kobjc_class *cls,
 		return false;
 	}
 
-	meta->init_state = KOBJC_INIT_RUNNING;
-	meta->rw->initializer = get_pid(task_pid(current));
+	set_running(rt, meta);
 	trace_kobjc_initialize_begin(cls);
 
 	request->action = KOBJC_ACTION_INITIALIZE;
@@ -192,12 +199,17 @@ int kobjc_initialize_step(struct kobjc_runtime *rt, struct kobjc_class *cls,
 	struct kobjc_class *obstacle;
 
 	while ((obstacle = find_obstacle(rt, cls))) {
+		int err;
+
 		if (state_of(obstacle) == KOBJC_INIT_STRANDED)
 			return kobjc_refuse(rt, -EOWNERDEAD, obstacle->address);
 		if (state_of(obstacle) == KOBJC_INIT_RUNNING) {
 			request->action = KOBJC_ACTION_WAIT;
 			return 1;
 		}
+		err = kobjc_may_change(rt);
+		if (err)
+			return err;
 		if (start(rt, obstacle, request))
 			return 1;
 
@@ -291,21 +303,20 @@ static bool is_trivial(struct kobjc_runtime *rt, struct kobjc_class *meta)
 }
 
 /* Only the calling thread will exist in the child. */
-void kobjc_initialize_clone(struct kobjc_runtime *from,
+void kobjc_initialize_clone(struct kobjc_runtime *to,
+			    struct kobjc_runtime *from,
 			    struct kobjc_class *copy, struct kobjc_class *meta)
 {
 	struct pid *thread = meta->rw->initializer;
 
-	if (meta->init_state != KOBJC_INIT_RUNNING) {
+	if (meta->init_state != KOBJC_INIT_RUNNING)
 		copy->init_state = meta->init_state;
-	} else if (thread == task_pid(current)) {
-		copy->init_state = KOBJC_INIT_RUNNING;
-		copy->rw->initializer = get_pid(thread);
-	} else if (!kobjc_thread_is_alive(thread) || is_trivial(from, meta)) {
+	else if (thread == task_pid(current))
+		set_running(to, copy);
+	else if (!kobjc_thread_is_alive(thread) || is_trivial(from, meta))
 		copy->init_state = KOBJC_INIT_RETURNED;
-	} else {
+	else
 		copy->init_state = KOBJC_INIT_STRANDED;
-	}
 }
 
 void kobjc_initialize_adopt(struct kobjc_class *meta)

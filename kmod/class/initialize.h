@@ -26,7 +26,8 @@ int kobjc_initialize_step(struct kobjc_runtime *rt, struct kobjc_class *cls,
 int kobjc_initialize_report(struct kobjc_runtime *rt, u64 address);
 void kobjc_initialize_forget(struct kobjc_runtime *rt,
 			     struct kobjc_class *meta);
-void kobjc_initialize_clone(struct kobjc_runtime *from,
+void kobjc_initialize_clone(struct kobjc_runtime *to,
+			    struct kobjc_runtime *from,
 			    struct kobjc_class *copy, struct kobjc_class *meta);
 void kobjc_initialize_adopt(struct kobjc_class *meta);
 

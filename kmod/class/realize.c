@@ -195,6 +195,12 @@ int kobjc_realize(struct kobjc_runtime *rt, struct kobjc_class *cls,
 	int err;
 
 	cls = kobjc_class_nonmeta(cls);
+	if (kobjc_class_is_realized(cls))
+		return 0;
+	err = kobjc_may_change(rt);
+	if (err)
+		return err;
+
 	err = kobjc_realize_prepare(rt, cls);
 	if (err)
 		kobjc_realize_abort(rt, cls);

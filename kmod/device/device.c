@@ -6,12 +6,24 @@
 #include <linux/pid.h>
 #include <linux/proc_fs.h>
 #include <linux/seq_file.h>
+#include <linux/slab.h>
 
 #include "device.h"
-#include "request/lifecycle.h"
 
 static int open_device(struct inode *inode, struct file *file)
 {
+	struct kobjc_view *view = kzalloc(sizeof(*view), KOBJC_GFP);
+
+	if (!view)
+		return -ENOMEM;
+
+	/* The inode's own would list the mappings of every process. */
+	address_space_init_once(&view->mapping);
+	view->mapping.host = inode;
+	view->mapping.a_ops = &empty_aops;
+	INIT_LIST_HEAD(&view->node);
+	file->f_mapping = &view->mapping;
+
 	/* misc_open() has put the device here. */
 	file->private_data = NULL;
 	return nonseekable_open(inode, file);
@@ -19,8 +31,15 @@ static int open_device(struct inode *inode, struct file *file)
 
 static int release_device(struct inode *inode, struct file *file)
 {
-	if (file->private_data)
-		kobjc_runtime_put(file->private_data);
+	struct kobjc_view *view = kobjc_file_view(file);
+	struct kobjc_handle *handle = file->private_data;
+
+	if (handle) {
+		kobjc_handle_remove_view(handle, view);
+		kobjc_handle_put(handle);
+	}
+	file->f_mapping = inode->i_mapping;
+	kfree(view);
 	return 0;
 }
 
@@ -33,16 +52,20 @@ static void show_stat(struct seq_file *seq, const char *name,
 /* Takes no lock, so that it works however the process is stuck. */
 static void show_fdinfo(struct seq_file *seq, struct file *file)
 {
-	struct kobjc_runtime *rt = kobjc_file_runtime(file);
+	struct kobjc_handle *handle = kobjc_file_handle(file);
+	struct kobjc_runtime *rt;
 	struct pid *owner;
 
-	if (!rt)
+	if (!handle)
 		return;
 
-	/* Pairs with the release in kobjc_runtime_bind(). */
-	owner = smp_load_acquire(&rt->owner);
+	/* Pairs with the release in kobjc_handle_bind(). */
+	owner = smp_load_acquire(&handle->owner);
 	seq_printf(seq, "kobjc-pid:\t%d\n",
 		   pid_nr_ns(owner, proc_pid_ns(file_inode(seq->file)->i_sb)));
+
+	rcu_read_lock();
+	rt = rcu_dereference(handle->rt);
 	show_stat(seq, "images", &rt->stats.images);
 	show_stat(seq, "classes", &rt->stats.classes);
 	show_stat(seq, "realized", &rt->stats.realized);
@@ -51,8 +74,11 @@ static void show_fdinfo(struct seq_file *seq, struct file *file)
 	show_stat(seq, "selectors", &rt->stats.selectors);
 	show_stat(seq, "cache-bytes", &rt->stats.cache_bytes);
 	show_stat(seq, "kernel-bytes", &rt->stats.bytes);
+	seq_printf(seq, "kobjc-sharers:\t%u\n", kref_read(&rt->ref));
+	rcu_read_unlock();
+
 	seq_printf(seq, "kobjc-entries:\t%ld\n",
-		   atomic_long_read(&rt->entries));
+		   atomic_long_read(&handle->entries));
 }
 
 static const struct file_operations file_operations = {

@@ -5,18 +5,23 @@
 
 #include <linux/fs.h>
 
-struct kobjc_runtime;
+#include "request/handle.h"
 
-/* A file gets its runtime once, and keeps it until it is released. */
-static inline struct kobjc_runtime *kobjc_file_runtime(struct file *file)
+/* A file gets its handle once, and keeps it until it is released. */
+static inline struct kobjc_handle *kobjc_file_handle(struct file *file)
 {
-	/* Pairs with the cmpxchg in set_runtime(). */
+	/* Pairs with the cmpxchg in set_handle(). */
 	return smp_load_acquire(&file->private_data);
+}
+
+static inline struct kobjc_view *kobjc_file_view(struct file *file)
+{
+	return container_of(file->f_mapping, struct kobjc_view, mapping);
 }
 
 long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg);
 
 int kobjc_mmap(struct file *file, struct vm_area_struct *vma);
-struct kobjc_runtime *kobjc_mapping_get(u64 address);
+struct kobjc_handle *kobjc_mapping_get(u64 address);
 
 #endif /* KOBJC_DEVICE_H */

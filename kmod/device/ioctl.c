@@ -8,9 +8,7 @@
 #include <linux/uaccess.h>
 
 #include "device.h"
-#include "request/clone.h"
 #include "request/inspect.h"
-#include "request/lifecycle.h"
 #include "request/request.h"
 
 static unsigned int max_memory_mb = KOBJC_DEFAULT_MEMORY_MB;
@@ -33,7 +31,7 @@ static long read_user_string(char *to, u64 from, size_t size)
 	return strncpy_from_user(to, u64_to_user_ptr(from), size);
 }
 
-/* Only the address space that a runtime belongs to ever gets this far. */
+/* Only the address space that a handle belongs to ever gets this far. */
 static const struct kobjc_process_ops user_ops = {
 	.read = read_user,
 	.write = write_user,
@@ -68,23 +66,23 @@ static int copy_request(union kobjc_request *request, u64 arg,
 	return write_user(arg, request, format->size);
 }
 
-static int check_caller(const struct kobjc_runtime *rt, unsigned int command,
+static int check_caller(const struct kobjc_handle *handle, unsigned int command,
 			const struct kobjc_header *header)
 {
-	if (!rt)
+	if (!handle)
 		return -ENXIO;
-	if (header->cookie != rt->cookie)
+	if (header->cookie != handle->cookie)
 		return -ESTALE;
-	if (command != KOBJC_IOC_ADOPT && READ_ONCE(rt->mm) != current->mm)
+	if (command != KOBJC_IOC_ADOPT && READ_ONCE(handle->mm) != current->mm)
 		return -EPERM;
 	return 0;
 }
 
-/* Takes over the caller's reference to @rt, whatever the outcome. */
-static int set_runtime(struct file *file, struct kobjc_runtime *rt)
+/* Takes over the caller's reference to @handle, whatever the outcome. */
+static int set_handle(struct file *file, struct kobjc_handle *handle)
 {
-	if (cmpxchg(&file->private_data, NULL, rt)) {
-		kobjc_runtime_put(rt);
+	if (cmpxchg(&file->private_data, NULL, handle)) {
+		kobjc_handle_put(handle);
 		return -EBUSY;
 	}
 	return 0;
@@ -94,53 +92,52 @@ static int create(struct file *file, struct kobjc_create *request)
 {
 	unsigned long max_bytes =
 		(unsigned long)READ_ONCE(max_memory_mb) * SZ_1M;
-	struct kobjc_runtime *rt;
+	struct kobjc_handle *handle;
 
-	if (kobjc_file_runtime(file))
+	if (kobjc_file_handle(file))
 		return -EBUSY;
 
-	rt = kobjc_runtime_create(request, &user_ops, max_bytes);
-	if (IS_ERR(rt))
-		return PTR_ERR(rt);
-	kobjc_runtime_bind(rt);
-	atomic_long_inc(&rt->entries);
-	return set_runtime(file, rt);
+	handle = kobjc_handle_create(request, &user_ops, max_bytes);
+	if (IS_ERR(handle))
+		return PTR_ERR(handle);
+	kobjc_handle_bind(handle);
+	atomic_long_inc(&handle->entries);
+	return set_handle(file, handle);
 }
 
 static int attach(struct file *file, struct kobjc_attach *request)
 {
-	struct kobjc_runtime *rt = kobjc_mapping_get(request->arena);
+	struct kobjc_handle *handle = kobjc_mapping_get(request->arena);
 	int err;
 
-	if (IS_ERR(rt))
-		return PTR_ERR(rt);
+	if (IS_ERR(handle))
+		return PTR_ERR(handle);
 
-	err = check_caller(rt, KOBJC_IOC_ATTACH, &request->header);
+	err = check_caller(handle, KOBJC_IOC_ATTACH, &request->header);
 	if (err) {
-		kobjc_runtime_put(rt);
+		kobjc_handle_put(handle);
 		return err;
 	}
-	return set_runtime(file, rt);
+	return set_handle(file, handle);
 }
 
-/* Returns a new file of this device that has a copy of @file's runtime. */
+/* Returns a new file of this device that has a clone of @file's handle. */
 static struct file *clone_file(struct file *file, struct kobjc_clone *request)
 {
-	struct kobjc_runtime *rt;
+	struct kobjc_handle *handle;
 	struct file *copy;
 
-	rt = kobjc_runtime_clone(kobjc_file_runtime(file), &request->header);
-	if (IS_ERR(rt))
-		return ERR_CAST(rt);
+	handle = kobjc_handle_clone(kobjc_file_handle(file), request);
+	if (IS_ERR(handle))
+		return ERR_CAST(handle);
 
 	/* Asks no permission, which a daemon may have given up by now. */
 	copy = file_clone_open(file);
 	if (IS_ERR(copy)) {
-		kobjc_runtime_put(rt);
+		kobjc_handle_put(handle);
 		return copy;
 	}
-	copy->private_data = rt;
-	request->cookie = rt->cookie;
+	copy->private_data = handle;
 	return copy;
 }
 
@@ -171,14 +168,14 @@ static int clone(struct file *file, struct kobjc_clone *request, u64 arg)
 /* The caller's memory may fault for ever, so it is written without the lock. */
 static int inspect(struct file *file, struct kobjc_inspect *request)
 {
-	struct kobjc_runtime *rt = kobjc_file_runtime(file);
+	struct kobjc_handle *handle = kobjc_file_handle(file);
 	void *records;
 	int err;
 
-	if (!rt)
+	if (!handle)
 		return -ENXIO;
 
-	records = kobjc_inspect(rt, request);
+	records = kobjc_inspect(handle, request);
 	if (IS_ERR_OR_NULL(records))
 		return PTR_ERR_OR_ZERO(records);
 
@@ -192,7 +189,7 @@ static int inspect(struct file *file, struct kobjc_inspect *request)
 long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg)
 {
 	const struct kobjc_request_format *format;
-	struct kobjc_runtime *rt;
+	struct kobjc_handle *handle;
 	union kobjc_request request;
 	int err;
 
@@ -213,15 +210,15 @@ long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg)
 	} else if (command == KOBJC_IOC_INSPECT) {
 		err = inspect(file, &request.inspect);
 	} else {
-		rt = kobjc_file_runtime(file);
-		err = check_caller(rt, command, &request.header);
+		handle = kobjc_file_handle(file);
+		err = check_caller(handle, command, &request.header);
 		if (err)
 			return err;
 
-		atomic_long_inc(&rt->entries);
+		atomic_long_inc(&handle->entries);
 		if (command == KOBJC_IOC_CLONE)
 			return clone(file, &request.clone, arg);
-		err = kobjc_request_run(rt, command, &request);
+		err = kobjc_handle_run(handle, command, &request);
 	}
 	if (write_user(arg, &request, format->size))
 		return -EFAULT;

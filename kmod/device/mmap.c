@@ -3,22 +3,21 @@
  * The process's view of the arena: whole, in one place, and never writable.
  *
  * All of this runs under mmap_lock, and a request may fault on a pointer into
- * the arena while it holds the runtime's lock. So none of it takes that lock.
+ * the arena while it holds the locks of its handle and its runtime. So this
+ * takes the handle's view_lock alone.
  */
 
 #include <linux/mm.h>
 #include <linux/vmalloc.h>
 
-#include "base/runtime.h"
 #include "device.h"
 
-static vm_fault_t fault(struct vm_fault *vmf)
+static vm_fault_t map_granule(struct vm_fault *vmf, struct kobjc_arena *arena)
 {
 	struct vm_area_struct *vma = vmf->vma;
-	struct kobjc_runtime *rt = vma->vm_private_data;
 	u32 wanted = vmf->pgoff << PAGE_SHIFT;
 	u32 start = round_down(wanted, KOBJC_ARENA_GRANULE);
-	void *granule = kobjc_arena_at(&rt->arena, start);
+	void *granule = kobjc_arena_at(arena, start);
 	vm_fault_t ret = VM_FAULT_SIGBUS;
 	u32 offset;
 
@@ -34,6 +33,18 @@ static vm_fault_t fault(struct vm_fault *vmf)
 		if (start + offset == wanted)
 			ret = inserted;
 	}
+	return ret;
+}
+
+static vm_fault_t fault(struct vm_fault *vmf)
+{
+	struct kobjc_handle *handle = vmf->vma->vm_private_data;
+	vm_fault_t ret;
+
+	/* No page of a runtime may come back once it has been replaced. */
+	down_read(&handle->view_lock);
+	ret = map_granule(vmf, &kobjc_handle_runtime(handle)->arena);
+	up_read(&handle->view_lock);
 	return ret;
 }
 
@@ -61,19 +72,31 @@ static void vm_flags_mod(struct vm_area_struct *vma, vm_flags_t set,
 }
 #endif
 
+static bool covers_arena(struct kobjc_handle *handle,
+			 const struct vm_area_struct *vma)
+{
+	const struct kobjc_arena *arena;
+	bool covers;
+
+	down_read(&handle->view_lock);
+	arena = &kobjc_handle_runtime(handle)->arena;
+	covers = !vma->vm_pgoff && vma->vm_start == arena->base &&
+		 vma->vm_end - vma->vm_start == arena->size;
+	up_read(&handle->view_lock);
+	return covers;
+}
+
 int kobjc_mmap(struct file *file, struct vm_area_struct *vma)
 {
-	struct kobjc_runtime *rt = kobjc_file_runtime(file);
+	struct kobjc_handle *handle = kobjc_file_handle(file);
 
 	BUILD_BUG_ON(KOBJC_ARENA_GRANULE % PAGE_SIZE);
 
-	if (!rt)
+	if (!handle)
 		return -ENXIO;
-	if (READ_ONCE(rt->mm) != vma->vm_mm || vma->vm_flags & VM_WRITE)
+	if (READ_ONCE(handle->mm) != vma->vm_mm || vma->vm_flags & VM_WRITE)
 		return -EPERM;
-	if (!(vma->vm_flags & VM_MAYSHARE) || vma->vm_pgoff ||
-	    vma->vm_start != rt->arena.base ||
-	    vma->vm_end - vma->vm_start != rt->arena.size)
+	if (!(vma->vm_flags & VM_MAYSHARE) || !covers_arena(handle, vma))
 		return -EINVAL;
 
 	/*
@@ -83,15 +106,16 @@ int kobjc_mmap(struct file *file, struct vm_area_struct *vma)
 	vm_flags_mod(vma, VM_MIXEDMAP | VM_DONTCOPY | VM_DONTEXPAND,
 		     VM_MAYWRITE | VM_MAYEXEC | VM_EXEC);
 	vma->vm_ops = &vm_operations;
-	/* The mapping holds the file, and the file holds the runtime. */
-	vma->vm_private_data = rt;
+	/* The mapping holds the file, and the file holds the handle. */
+	vma->vm_private_data = handle;
+	kobjc_handle_add_view(handle, kobjc_file_view(file));
 	return 0;
 }
 
-/* Returns a reference to the runtime that is mapped at @address, or an error. */
-struct kobjc_runtime *kobjc_mapping_get(u64 address)
+/* Returns a reference to the handle that is mapped at @address, or an error. */
+struct kobjc_handle *kobjc_mapping_get(u64 address)
 {
-	struct kobjc_runtime *rt = ERR_PTR(-ENOENT);
+	struct kobjc_handle *handle = ERR_PTR(-ENOENT);
 	struct vm_area_struct *vma;
 
 	if (mmap_read_lock_killable(current->mm))
@@ -99,9 +123,9 @@ struct kobjc_runtime *kobjc_mapping_get(u64 address)
 
 	vma = vma_lookup(current->mm, address);
 	if (vma && vma->vm_ops == &vm_operations) {
-		rt = vma->vm_private_data;
-		kref_get(&rt->ref);
+		handle = vma->vm_private_data;
+		kref_get(&handle->ref);
 	}
 	mmap_read_unlock(current->mm);
-	return rt;
+	return handle;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A copy of a runtime, for the child of a fork. The child's memory holds the
+ * A copy of a runtime, for one side of a fork. The process's memory holds the
  * addresses of selectors and tables, so the arena is copied byte for byte. The
  * records are made anew. Whatever a failure leaves is fit to be released.
  */
@@ -97,7 +97,7 @@ static int clone_rw(struct kobjc_runtime *to, struct kobjc_runtime *from,
 	copy->rw->instance_size = cls->rw->instance_size;
 
 	if (kobjc_class_is_meta(cls))
-		kobjc_initialize_clone(from, copy, cls);
+		kobjc_initialize_clone(to, from, copy, cls);
 	else
 		err = kobjc_slides_clone(to, copy, cls->rw->slides);
 
@@ -207,14 +207,13 @@ static int clone_contents(struct kobjc_runtime *to, struct kobjc_runtime *from)
 
 	to->stats.missing = from->stats.missing;
 	to->stats.cache_bytes = from->stats.cache_bytes;
-	/* No name has come or gone, so the child's memoized answers hold. */
+	/* No name has come or gone, so the process's memoized answers hold. */
 	*to->arena.header = *from->arena.header;
 	return kobjc_loads_clone(to, from);
 }
 
-/* Returns a runtime that belongs to no address space, or an error. */
-struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from,
-					  struct kobjc_header *request)
+/* Returns a copy that is not frozen, or an error. The caller holds the lock. */
+struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from)
 {
 	const struct kobjc_create settings = {
 		.header.flags = from->flags,
@@ -227,18 +226,16 @@ struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from,
 	struct kobjc_runtime *to;
 	int err;
 
+	lockdep_assert_held(&from->lock);
+
 	to = kobjc_runtime_alloc(&settings, from->process, from->max_bytes);
 	if (IS_ERR(to))
 		return to;
 
-	err = kobjc_lock(from, request);
-	if (!err) {
-		mutex_lock_nested(&to->lock, SINGLE_DEPTH_NESTING);
-		to->request = request;
-		err = clone_contents(to, from);
-		kobjc_unlock(to);
-		kobjc_unlock(from);
-	}
+	mutex_lock_nested(&to->lock, SINGLE_DEPTH_NESTING);
+	to->request = from->request;
+	err = clone_contents(to, from);
+	kobjc_unlock(to);
 	if (err) {
 		kobjc_runtime_put(to);
 		return ERR_PTR(err);
@@ -246,30 +243,21 @@ struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from,
 	return to;
 }
 
-/* Gives a clone to the caller's address space, and its calls to this thread. */
+/* Makes this thread heir to the calls of the thread that made the copy. */
 int kobjc_runtime_adopt(struct kobjc_runtime *rt, struct kobjc_header *request)
 {
 	struct kobjc_class *cls;
 	int err;
 
-	/* Also keeps a stranger away from the lock of a runtime in use. */
-	if (READ_ONCE(rt->mm))
-		return -EPERM;
-
 	err = kobjc_lock(rt, request);
 	if (err)
 		return err;
 
-	if (rt->mm) {
-		err = -EPERM;
-	} else {
-		list_for_each_entry(cls, &rt->classes, node) {
-			kobjc_initialize_adopt(cls->peer);
-			cond_resched();
-		}
-		kobjc_loaders_adopt(rt);
-		kobjc_runtime_bind(rt);
+	list_for_each_entry(cls, &rt->classes, node) {
+		kobjc_initialize_adopt(cls->peer);
+		cond_resched();
 	}
+	kobjc_loaders_adopt(rt);
 	kobjc_unlock(rt);
-	return err;
+	return 0;
 }

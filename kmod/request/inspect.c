@@ -16,6 +16,7 @@
 #include "class/category.h"
 #include "class/image.h"
 #include "class/initialize.h"
+#include "handle.h"
 #include "inspect.h"
 
 /**
@@ -313,7 +314,7 @@ static int report_class(struct report *report, u64 address)
 	return err;
 }
 
-static int run_pass(struct report *report, struct kobjc_inspect *request)
+static int fill_report(struct report *report, struct kobjc_inspect *request)
 {
 	int err = kobjc_lock(report->rt, &request->header);
 
@@ -329,21 +330,34 @@ static int run_pass(struct report *report, struct kobjc_inspect *request)
 	return err;
 }
 
+static int run_pass(struct kobjc_handle *handle, struct report *report,
+		    struct kobjc_inspect *request)
+{
+	int err;
+
+	if (down_read_killable(&handle->lock))
+		return -EINTR;
+	report->rt = kobjc_handle_runtime(handle);
+	err = fill_report(report, request);
+	up_read(&handle->lock);
+	return err;
+}
+
 /*
  * Returns &kobjc_inspect.size bytes of records for the caller to kvfree(), NULL
- * if there are none or they would not fit, or an error. Takes the lock itself.
+ * if there are none or they would not fit, or an error. Takes the locks itself.
  */
-void *kobjc_inspect(struct kobjc_runtime *rt, struct kobjc_inspect *request)
+void *kobjc_inspect(struct kobjc_handle *handle, struct kobjc_inspect *request)
 {
 	size_t room = min_t(size_t, request->size, KOBJC_MAX_RECORDS);
-	struct report report = { .rt = rt };
+	struct report report = {};
 	int err;
 
 	if (request->reserved)
 		return ERR_PTR(-EINVAL);
 
 	/* The first pass only measures. The slack makes the rest few. */
-	while (!(err = run_pass(&report, request))) {
+	while (!(err = run_pass(handle, &report, request))) {
 		if (report.size <= report.room) {
 			request->size = report.size;
 			return report.buffer;

@@ -5,8 +5,8 @@
 
 #include <uapi/linux/kobjc.h>
 
-struct kobjc_runtime;
+struct kobjc_handle;
 
-void *kobjc_inspect(struct kobjc_runtime *rt, struct kobjc_inspect *request);
+void *kobjc_inspect(struct kobjc_handle *handle, struct kobjc_inspect *request);
 
 #endif /* KOBJC_INSPECT_H */

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Making a runtime, giving it to an address space, and freeing it. */
+/* Making a runtime, and freeing it. */
 
 #include <linux/mm.h>
-#include <linux/pid.h>
-#include <linux/random.h>
-#include <linux/sched/mm.h>
 #include <linux/slab.h>
 
 #include "class/load.h"
@@ -27,7 +24,6 @@ kobjc_runtime_alloc(const struct kobjc_create *settings,
 
 	kref_init(&rt->ref);
 	rt->process = process;
-	rt->cookie = get_random_u64() | 1;
 	rt->flags = settings->header.flags;
 	rt->miss_imp = settings->miss_imp;
 	rt->forward_imp = settings->forward_imp;
@@ -79,7 +75,7 @@ static int check_settings(struct kobjc_create *request)
 	return 0;
 }
 
-/* Returns a runtime that belongs to no address space yet, or an error. */
+/* Returns a runtime that has no class yet, or an error. */
 struct kobjc_runtime *
 kobjc_runtime_create(struct kobjc_create *request,
 		     const struct kobjc_process_ops *process,
@@ -107,27 +103,18 @@ kobjc_runtime_create(struct kobjc_create *request,
 		kobjc_runtime_put(rt);
 		return ERR_PTR(err);
 	}
-
-	request->header.cookie = rt->cookie;
 	return rt;
-}
-
-/* The caller holds the lock, or has not yet shown the runtime to anyone. */
-void kobjc_runtime_bind(struct kobjc_runtime *rt)
-{
-	/* Pins the address alone, so that no other mm can come to have it. */
-	mmgrab(current->mm);
-	WRITE_ONCE(rt->mm, current->mm);
-	/* Pairs with the acquire in show_fdinfo(). */
-	smp_store_release(&rt->owner, get_pid(task_tgid(current)));
 }
 
 static void release(struct kref *ref)
 {
 	struct kobjc_runtime *rt = container_of(ref, struct kobjc_runtime, ref);
 
-	/* Nobody else is left. The lock is for the assertions. */
-	mutex_lock(&rt->lock);
+	/*
+	 * Nobody else is left, so the lock is for the assertions. A clone that
+	 * has failed is released under the lock of its original.
+	 */
+	mutex_lock_nested(&rt->lock, SINGLE_DEPTH_NESTING);
 	kobjc_classes_destroy(rt);
 	kobjc_images_destroy(rt);
 	kobjc_loaders_destroy(rt);
@@ -137,11 +124,8 @@ static void release(struct kref *ref)
 	mutex_unlock(&rt->lock);
 
 	WARN_ON_ONCE(rt->stats.bytes != sizeof(*rt));
-	if (rt->mm)
-		mmdrop(rt->mm);
-	put_pid(rt->owner);
 	mutex_destroy(&rt->lock);
-	kvfree(rt);
+	kvfree_rcu(rt, rcu);
 }
 
 void kobjc_runtime_put(struct kobjc_runtime *rt)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Making a runtime, giving it to an address space, and freeing it. */
+/* Making a runtime, and freeing it. */
 #ifndef KOBJC_LIFECYCLE_H
 #define KOBJC_LIFECYCLE_H
 
@@ -14,6 +14,5 @@ kobjc_runtime_create(struct kobjc_create *request,
 		     const struct kobjc_process_ops *process,
 		     unsigned long max_bytes);
 void kobjc_runtime_put(struct kobjc_runtime *rt);
-void kobjc_runtime_bind(struct kobjc_runtime *rt);
 
 #endif /* KOBJC_LIFECYCLE_H */

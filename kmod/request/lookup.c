@@ -100,7 +100,8 @@ static bool try_resolvers(struct kobjc_runtime *rt, struct kobjc_class *cls,
 		request->call_selector = kobjc_selector_address(rt, sel);
 		request->resolvers_tried = tried;
 	}
-	return !receiver;
+	/* Each process that shares a runtime has to hear from its own resolver. */
+	return !receiver && !(rt->frozen && request->resolvers_tried);
 }
 
 static void give_table(struct kobjc_runtime *rt, struct kobjc_class *cls,

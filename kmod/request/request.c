@@ -9,7 +9,6 @@
 #include "class/load.h"
 #include "class/notice.h"
 #include "class/slide.h"
-#include "clone.h"
 #include "images.h"
 #include "lookup.h"
 #include "pair.h"
@@ -135,8 +134,6 @@ static int run(struct kobjc_runtime *rt, unsigned int command,
 		return kobjc_lookup(rt, &request->lookup);
 	case KOBJC_IOC_WAIT:
 		return kobjc_wait(rt, &request->subject);
-	case KOBJC_IOC_ADOPT:
-		return kobjc_runtime_adopt(rt, &request->header);
 	}
 
 	err = kobjc_lock(rt, &request->header);
@@ -147,7 +144,7 @@ static int run(struct kobjc_runtime *rt, unsigned int command,
 	return err;
 }
 
-/* The caller has checked the request's format, and its right to the runtime. */
+/* Programs reach this through kobjc_handle_run(), which sees to -EROFS. */
 int kobjc_request_run(struct kobjc_runtime *rt, unsigned int command,
 		      union kobjc_request *request)
 {

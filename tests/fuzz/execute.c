@@ -190,6 +190,7 @@ bool execute(struct input *input)
 
 	look(true);
 	check_witness();
+	check_other_side();
 	close_runtime();
 	return !*finding;
 }

@@ -270,6 +270,8 @@ struct runtime {
 	struct descriptor own;
 	/* The latest clone, until it is adopted. */
 	struct descriptor clone;
+	/* What the last adoption left behind, or -1. */
+	int parent;
 	/* A descriptor that has no runtime. */
 	int blank;
 	uint64_t arena_size;
@@ -292,6 +294,14 @@ void close_runtime(void);
 bool is_witness(uint64_t address);
 void check_witness(void);
 void remember(struct pool *pool, uint64_t item);
+
+/* fork.c: the other side of a fork */
+
+void build_clone(struct call *call);
+void finish_clone(const struct call *call);
+void build_adopt(struct call *call);
+void finish_adopt(const struct call *call);
+void check_other_side(void);
 
 /* arguments.c: values for the fields of requests */
 

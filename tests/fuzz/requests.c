@@ -58,46 +58,6 @@ static void build_nothing(struct call *call)
 {
 }
 
-static void finish_clone(const struct call *call)
-{
-	static struct view original, copy;
-
-	if (call->error)
-		return;
-	if (runtime.clone.fd >= 0)
-		close(runtime.clone.fd);
-	runtime.clone.fd = call->result;
-	runtime.clone.cookie = call->reply.clone.cookie;
-
-	take_view(&original, runtime.own.fd, true);
-	take_view(&copy, runtime.clone.fd, true);
-	check_view(&copy);
-	check_same(&original, &copy, false);
-	check_same(&copy, &original, false);
-}
-
-static void build_adopt(struct call *call)
-{
-	if (runtime.clone.fd < 0) {
-		must_give(call, EPERM);
-		return;
-	}
-	call->fd = runtime.clone.fd;
-	call->request.header.cookie = runtime.clone.cookie;
-}
-
-static void finish_adopt(const struct call *call)
-{
-	if (!call->error) {
-		switch_to_clone();
-		runtime.loading[call->actor] = true;
-	} else if (runtime.clone.fd >= 0 && call->error == EFAULT) {
-		/* It may have been adopted, and only the reply lost. */
-		close(runtime.clone.fd);
-		runtime.clone.fd = -1;
-	}
-}
-
 static void build_unmap_image(struct call *call)
 {
 	call->request.unmap_image.image = choose_image(true);
@@ -441,7 +401,7 @@ const struct kind kinds[] = {
 	KIND(MAP_IMAGES, map_images, 14, build_map_images, NULL),
 	KIND(CREATE, create, 1, build_create, renew_blank),
 	KIND(ATTACH, attach, 1, build_attach, renew_blank),
-	KIND(CLONE, clone, 2, build_nothing, finish_clone),
+	KIND(CLONE, clone, 4, build_clone, finish_clone),
 	KIND(ADOPT, header, 2, build_adopt, finish_adopt),
 	KIND(UNMAP_IMAGE, unmap_image, 4, build_unmap_image, NULL),
 	KIND(LOAD, load, 7, build_load, finish_load),

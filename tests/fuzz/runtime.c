@@ -132,7 +132,9 @@ void check_witness(void)
 
 void open_runtime(void)
 {
-	runtime = (struct runtime){ .clone.fd = -1, .blank = open_device() };
+	runtime = (struct runtime){ .clone.fd = -1,
+				    .parent = -1,
+				    .blank = open_device() };
 	create();
 	map_arena();
 	map_witness();
@@ -142,7 +144,7 @@ void open_runtime(void)
 void switch_to_clone(void)
 {
 	end_wait();
-	close(runtime.own.fd);
+	runtime.parent = runtime.own.fd;
 	runtime.own = runtime.clone;
 	runtime.clone.fd = -1;
 	map_arena();
@@ -156,4 +158,6 @@ void close_runtime(void)
 	close(runtime.blank);
 	if (runtime.clone.fd >= 0)
 		close(runtime.clone.fd);
+	if (runtime.parent >= 0)
+		close(runtime.parent);
 }

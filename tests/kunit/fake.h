@@ -18,7 +18,7 @@
 
 #include <kunit/test.h>
 
-#include "request/lifecycle.h"
+#include "request/handle.h"
 #include "request/request.h"
 
 #define FAKE_UNMAPPED 0x1000
@@ -31,7 +31,8 @@
 /**
  * struct fake_process - What a case may read and set
  * @test: The case.
- * @rt: The runtime that requests go to.
+ * @handle: Where requests go.
+ * @rt: Its runtime, as of the last request.
  * @clone: What the last KOBJC_IOC_CLONE made.
  * @thread: The thread that sends requests, or NULL for the case's own.
  * @batch: The images that have been described and not yet mapped.
@@ -41,8 +42,9 @@
  */
 struct fake_process {
 	struct kunit *test;
+	struct kobjc_handle *handle;
 	struct kobjc_runtime *rt;
-	struct kobjc_runtime *clone;
+	struct kobjc_handle *clone;
 	struct fake_thread *thread;
 	struct kobjc_map_images batch;
 	union kobjc_request reply;
@@ -55,7 +57,9 @@ extern struct fake_process fake;
 int fake_init(struct kunit *test);
 struct kobjc_create fake_settings(void);
 int fake_create(struct kobjc_create *settings, unsigned long max_bytes);
-int fake_keep(struct kobjc_runtime *rt, struct kobjc_runtime **place);
+int fake_keep(struct kobjc_handle *handle, struct kobjc_handle **place);
+void fake_exit(struct kobjc_handle *handle);
+void fake_use(struct kobjc_handle *handle);
 
 #define FAKE_SUITE(part)                           \
 	static struct kunit_suite part##_suite = { \

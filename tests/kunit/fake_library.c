@@ -7,7 +7,6 @@
 #include <linux/sched/signal.h>
 
 #include "fake.h"
-#include "request/clone.h"
 #include "request/inspect.h"
 
 #define LIST_ROOM 16
@@ -15,10 +14,10 @@
 #define MAX_CALLS 16
 
 struct call {
-	struct kobjc_runtime *rt;
+	struct kobjc_handle *handle;
 	unsigned int command;
 	union kobjc_request request;
-	struct kobjc_runtime *clone;
+	struct kobjc_handle *clone;
 	int result;
 };
 
@@ -33,7 +32,7 @@ struct fake_thread {
 static void copy_in(struct call *call, unsigned int command,
 		    const void *request)
 {
-	call->rt = fake.rt;
+	call->handle = fake.handle;
 	call->command = command;
 	memcpy(&call->request, request, kobjc_request_format(command)->size);
 	memset_startat(&call->request.header, 0, status);
@@ -43,16 +42,17 @@ static void execute(struct call *call)
 {
 	if (call->command == KOBJC_IOC_CLONE)
 		call->clone =
-			kobjc_runtime_clone(call->rt, &call->request.header);
+			kobjc_handle_clone(call->handle, &call->request.clone);
 	else
-		call->result = kobjc_request_run(call->rt, call->command,
-						 &call->request);
+		call->result = kobjc_handle_run(call->handle, call->command,
+						&call->request);
 	flush_signals(current);
 }
 
 static int copy_out(struct call *call)
 {
 	fake.reply = call->request;
+	fake_use(fake.handle);
 	if (call->command == KOBJC_IOC_CLONE)
 		return fake_keep(call->clone, &fake.clone);
 	return call->result;
@@ -363,7 +363,7 @@ u64 fake_probe(u64 address, u64 key)
 static void *inspect(u64 cls, u32 *size)
 {
 	struct kobjc_inspect request = { .cls = cls, .size = U32_MAX };
-	void *records = kobjc_inspect(fake.rt, &request);
+	void *records = kobjc_inspect(fake.handle, &request);
 
 	MUST(PTR_ERR_OR_ZERO(records));
 	*size = request.size;

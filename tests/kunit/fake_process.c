@@ -180,27 +180,43 @@ struct kobjc_create fake_settings(void)
 	};
 }
 
-KUNIT_DEFINE_ACTION_WRAPPER(put_runtime, kobjc_runtime_put,
-			    struct kobjc_runtime *);
+KUNIT_DEFINE_ACTION_WRAPPER(put_handle, kobjc_handle_put,
+			    struct kobjc_handle *);
 KUNIT_DEFINE_ACTION_WRAPPER(free_heap, vfree, void *);
 
-/* The runtime lasts until the case ends. Its release warns of any leak. */
-int fake_keep(struct kobjc_runtime *rt, struct kobjc_runtime **place)
+/* It lasts until the case ends. The release of a runtime warns of any leak. */
+int fake_keep(struct kobjc_handle *handle, struct kobjc_handle **place)
 {
-	if (IS_ERR(rt))
-		return PTR_ERR(rt);
-	MUST(kunit_add_action_or_reset(fake.test, put_runtime, rt));
-	*place = rt;
+	if (IS_ERR(handle))
+		return PTR_ERR(handle);
+	MUST(kunit_add_action_or_reset(fake.test, put_handle, handle));
+	*place = handle;
 	return 0;
+}
+
+void fake_exit(struct kobjc_handle *handle)
+{
+	kunit_release_action(fake.test, put_handle, handle);
+}
+
+void fake_use(struct kobjc_handle *handle)
+{
+	fake.handle = handle;
+	fake.rt = rcu_dereference_protected(handle->rt, true);
 }
 
 /* Sends requests to a new runtime from now on. */
 int fake_create(struct kobjc_create *settings, unsigned long max_bytes)
 {
+	int err;
+
 	fake.reply.create = *settings;
-	return fake_keep(kobjc_runtime_create(&fake.reply.create, &process_ops,
-					      max_bytes),
-			 &fake.rt);
+	err = fake_keep(kobjc_handle_create(&fake.reply.create, &process_ops,
+					    max_bytes),
+			&fake.handle);
+	if (!err)
+		fake_use(fake.handle);
+	return err;
 }
 
 int fake_init(struct kunit *test)

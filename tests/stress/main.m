@@ -17,7 +17,7 @@
 
 struct race *const races[] = {
 	&exchange_race,	  &replace_race, &lifetime_race, &plugin_race,
-	&initialize_race, &fork_race,	 NULL,
+	&initialize_race, &fork_race,	 &share_race,	 NULL,
 };
 
 #define RACES (ARRAY_SIZE(races) - 1)

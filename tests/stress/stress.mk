@@ -10,7 +10,7 @@ STRESS_FLAGS := -Wno-objc-protocol-method-implementation -Wno-deprecated-declara
 
 $(call test_plugin,stress/visitor,visitor.m,$(STRESS_FLAGS))
 $(call test_program,stress/stress,main.m sender.m expect.m exchange.m fork.m \
-	initialize.m lifetime.m plugin.m replace.m ../runtime/images/root.m, \
+	initialize.m lifetime.m plugin.m replace.m share.m ../runtime/images/root.m, \
 	$(STRESS_FLAGS),,visitor)
 
 TESTS_DEBUG += $(STRESS)

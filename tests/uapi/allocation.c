@@ -7,6 +7,7 @@
  * next attempt would not make their allocations again.
  */
 
+#include <sched.h>
 #include <sys/param.h>
 
 #include "bulk.h"
@@ -226,10 +227,56 @@ TEST(every_command)
 		fail_in_turn(SLAB, sample, number);
 }
 
+static struct call sample_when_shared(unsigned int number)
+{
+	struct call call = sample(number);
+	__u64 cookie;
+
+	clone_descriptor(&cookie);
+	REQUIRE(count_of("sharers") == 2);
+	return call;
+}
+
+/* One of each way to a copy: through a name, through a lookup, and at once. */
+TEST(commands_that_copy_a_shared_runtime)
+{
+	fail_in_turn(SLAB, sample_when_shared, _IOC_NR(KOBJC_IOC_GET_SELECTOR));
+	fail_in_turn(SLAB, sample_when_shared, _IOC_NR(KOBJC_IOC_LOOKUP));
+	fail_in_turn(SLAB, sample_when_shared, _IOC_NR(KOBJC_IOC_METHOD_IMP));
+}
+
 TEST(pages_of_a_new_arena)
 {
 	fail_in_turn(PAGES, sample, _IOC_NR(KOBJC_IOC_CREATE));
-	fail_in_turn(PAGES, sample, _IOC_NR(KOBJC_IOC_CLONE));
+	fail_in_turn(PAGES, sample_when_shared, _IOC_NR(KOBJC_IOC_FLUSH));
+}
+
+/* Fails every allocation that may not sleep, until it is called with false. */
+static void fail_atomic_allocations(bool on)
+{
+	open_to_faults(NO_ALLOCATOR);
+	write_number(FAULTS "failslab/task-filter", 1);
+	write_number(FAULTS "failslab/times", -1);
+	write_number(FAULTS "failslab/probability", on ? 100 : 0);
+}
+
+/* A hash table's worker cannot keep up where it has no CPU to run on. */
+TEST(burst_of_insertions_needs_no_atomic_allocation)
+{
+	const struct sched_param urgent = { .sched_priority = 1 },
+				 usual = { 0 };
+	__u64 cookie;
+
+	start_world();
+	fail_atomic_allocations(true);
+	REQUIRE(!sched_setscheduler(0, SCHED_FIFO, &urgent));
+	CHECK_EQ(send_without_memory(selectors_call(0, 500)), 0);
+	CHECK_EQ(send_without_memory(siblings_call(0, 500, ROOT)), 0);
+	clone_descriptor(&cookie);
+	CHECK_EQ(send_without_memory(CALL(FLUSH, subject)), 0);
+	REQUIRE(!sched_setscheduler(0, SCHED_OTHER, &usual));
+	fail_atomic_allocations(false);
+	stop_world();
 }
 
 static struct call clone_busy_runtime(unsigned int unused)

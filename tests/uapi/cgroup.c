@@ -49,13 +49,44 @@ static void grow_in_every_way(void)
 
 	before = charged();
 	CHECK(SEND(CLONE, clone) > 0);
+	CHECK(charged() - before < SLACK);
+	selector("change");
 	CHECK(charged() - before > count_of("kernel-bytes") - SLACK);
 }
 
-TEST(records_arena_and_clones_are_charged)
+TEST(records_arena_and_copies_are_charged)
 {
 	create_cgroup();
 	CHECK_EQ(reap(spawn(grow_in_every_way)), 0);
+	remove_cgroup();
+}
+
+static struct call adoption;
+
+static void adopt_in_cgroup(void)
+{
+	long before;
+
+	join_cgroup();
+	adopt_runtime(adoption.fd, adoption.header.cookie);
+	before = charged();
+	selector("change");
+	CHECK(charged() - before > count_of("kernel-bytes") - SLACK);
+}
+
+TEST(child_pays_for_its_own_copy)
+{
+	int fd;
+
+	create_cgroup();
+	start_runtime(open_device(), LARGE_ARENA);
+	for (long turn = 0; count_of("kernel-bytes") < GROWTH; turn++)
+		add_names(turn);
+	fd = SEND(CLONE, clone);
+	adoption = adopt_call(fd, reply.clone.cookie);
+	CHECK_EQ(reap(spawn(adopt_in_cgroup)), 0);
+	close(fd);
+	stop_runtime();
 	remove_cgroup();
 }
 

@@ -137,3 +137,36 @@ TEST(stalled_stranger_does_not_hold_up_the_owner)
 	kill_and_reap(stranger);
 	stop_world();
 }
+
+static struct call adoption;
+
+static void list_into_trap(void)
+{
+	SEND(LIST, list, .kind = KOBJC_LIST_METHODS, .cls = BASE,
+	     .items = ADDRESS(trap), .count = 1);
+}
+
+static void stall_as_a_child(void)
+{
+	adopt_runtime(adoption.fd, adoption.header.cookie);
+	stall(read_name_from_trap);
+	stall(list_into_trap);
+	report_and_stay();
+}
+
+TEST(stalled_child_does_not_hold_up_the_runtime_that_it_shares)
+{
+	__u64 cookie;
+	pid_t child;
+	int fd;
+
+	start_world();
+	fd = clone_descriptor(&cookie);
+	adoption = adopt_call(fd, cookie);
+	child = spawn_stalled(stall_as_a_child);
+	CHECK_EQ(count_of("sharers"), 2);
+	check_world();
+	check_plugin_maps();
+	kill_and_reap(child);
+	stop_world();
+}

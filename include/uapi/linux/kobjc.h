@@ -213,6 +213,10 @@ struct kobjc_attach {
  * space until the child sends it KOBJC_IOC_ADOPT (a bare header), which also
  * makes the caller heir to this thread's +load and +initialize calls. The child
  * then maps the arena at the same address: fork does not copy the mapping.
+ *
+ * The copy is lazy. The two sides share one runtime, and fill its caches for
+ * each other, until a request would change it. That request makes the real
+ * copy, so it can give ENOMEM even if it allocates nothing else.
  */
 struct kobjc_clone {
 	struct kobjc_header header;
