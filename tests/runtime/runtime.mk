@@ -40,6 +40,7 @@ $(call runtime_test,cold-send,cold-send.m registers.S)
 $(call runtime_test,dlopen,dlopen.m,hosted,category-opens class-opens extension inner \
 	numbered1 numbered2 numbered3 numbered4 twin1 twin2 twin3)
 $(call runtime_test,entries,entries.m,,hosted)
+$(call runtime_test,fork-sharing,fork-sharing.m)
 $(call runtime_test,fork-window,fork-window.m,,,-Iinclude/uapi)
 $(call runtime_test,ivars,ivars.m,resized)
 $(call runtime_test,launch,launch.mm,lower upper beside)
