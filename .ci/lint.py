@@ -20,8 +20,9 @@ FILES_PER_JOB = 8
 
 # Lowest first. Each library has an order of its own.
 MODULE_LAYERS = ("base", "class", "request", "device")
+SHARED_LAYERS = ("kernel", "dispatch", "shadow")
 LIBRARY_LAYERS = [
-    ("kernel", "dispatch", "send", "protocol", "object", "reflect", "loader"),
+    (*SHARED_LAYERS, "send", "protocol", "object", "reflect", "loader"),
 ]
 
 # checkpatch's advice that holds only inside the kernel.

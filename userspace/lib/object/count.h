@@ -8,7 +8,7 @@
 
 #include <objc/objc.h>
 
-#include "shadow.h"
+#include "shadow/shadow.h"
 
 #define KOBJC_COUNT_DEALLOCATING 0x1U
 /* The object's stripe may have weak references to it, or its associations. */

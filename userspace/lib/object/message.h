@@ -8,7 +8,7 @@
 #include "dispatch/probe.h"
 #include "send/class.h"
 #include "send/lookup.h"
-#include "shadow.h"
+#include "shadow/shadow.h"
 
 /* objc_msgSend() as a method that returns @type and takes the other types. */
 #define KOBJC_SEND(type, ...) ((type(*)(id, SEL, ##__VA_ARGS__))objc_msgSend)

@@ -12,8 +12,8 @@
 #include <objc/objc-arc.h>
 
 #include "kernel/report.h"
-#include "shadow.h"
-#include "thread.h"
+#include "shadow/shadow.h"
+#include "shadow/thread.h"
 
 #define FIRST_CAPACITY 64
 /* A stack up to this size is kept for the thread's next burst. */

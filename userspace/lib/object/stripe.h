@@ -17,7 +17,7 @@
 #include <objc/objc.h>
 
 #include "dict.h"
-#include "shadow.h"
+#include "shadow/shadow.h"
 
 struct kobjc_stripe {
 	/* Guards the rest, and the slots whose address chose this stripe. */

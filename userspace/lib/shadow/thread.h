@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What a thread leaves behind when it ends. */
-#ifndef KOBJC_OBJECT_THREAD_H
-#define KOBJC_OBJECT_THREAD_H
+#ifndef KOBJC_SHADOW_THREAD_H
+#define KOBJC_SHADOW_THREAD_H
 
 /* In the order that they run. */
 enum kobjc_thread_cleanup {
@@ -14,4 +14,4 @@ enum kobjc_thread_cleanup {
 void kobjc_at_thread_exit(enum kobjc_thread_cleanup step,
 			  void (*function)(void));
 
-#endif /* KOBJC_OBJECT_THREAD_H */
+#endif /* KOBJC_SHADOW_THREAD_H */

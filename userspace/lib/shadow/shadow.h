@@ -10,8 +10,8 @@
  * A leaf keeps each kind of word apart, and within a kind the two halves of
  * each 16 bytes. Counting objects from malloc() then touches one part in four.
  */
-#ifndef KOBJC_OBJECT_SHADOW_H
-#define KOBJC_OBJECT_SHADOW_H
+#ifndef KOBJC_SHADOW_SHADOW_H
+#define KOBJC_SHADOW_SHADOW_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -95,4 +95,4 @@ static inline bool kobjc_shadow_replace(uint32_t *word, uint32_t *seen,
 					   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 
-#endif /* KOBJC_OBJECT_SHADOW_H */
+#endif /* KOBJC_SHADOW_SHADOW_H */
