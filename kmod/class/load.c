@@ -8,6 +8,7 @@
  * linker's lock, and so must never wait for another thread's +load.
  */
 
+#include <linux/log2.h>
 #include <linux/pid.h>
 #include <linux/sched.h>
 
@@ -206,8 +207,28 @@ static struct kobjc_load_call *next_call(struct kobjc_loader *loader)
 	return list_first_entry_or_null(calls, struct kobjc_load_call, node);
 }
 
-static int hand_out(struct kobjc_runtime *rt, struct kobjc_loader *loader,
+static int hand_out(struct kobjc_runtime *rt, struct kobjc_load_call *call,
 		    struct kobjc_load *request)
+{
+	int err = kobjc_slides_check(rt, call->cls);
+
+	if (err)
+		return err;
+
+	request->imp = call->imp;
+	request->cls = call->cls->address;
+	request->category = call->category ? call->category->address : 0;
+	request->selector = kobjc_selector_address(rt, rt->selectors.load);
+	if (!call->category)
+		call->cls->loaded = true;
+	trace_kobjc_load_begin(call->cls, request->category,
+			       call->category ? call->category->name : "");
+	kobjc_load_cancel(rt, owner_of(call));
+	return 0;
+}
+
+static int hand_out_next(struct kobjc_runtime *rt, struct kobjc_loader *loader,
+			 struct kobjc_load *request)
 {
 	struct kobjc_load_call *call = next_call(loader);
 	int err;
@@ -217,23 +238,54 @@ static int hand_out(struct kobjc_runtime *rt, struct kobjc_loader *loader,
 		return 0;
 	}
 
-	err = kobjc_slides_check(rt, call->cls);
+	err = hand_out(rt, call, request);
 	if (err)
 		return err;
-
-	loader->cls = call->cls->address;
-	loader->category = call->category ? call->category->address : 0;
-	if (!call->category)
-		call->cls->loaded = true;
-	trace_kobjc_load_begin(call->cls, loader->category,
-			       call->category ? call->category->name : "");
-
-	request->imp = call->imp;
-	request->cls = loader->cls;
-	request->category = loader->category;
-	request->selector = kobjc_selector_address(rt, rt->selectors.load);
-	kobjc_load_cancel(rt, owner_of(call));
+	loader->cls = request->cls;
+	loader->category = request->category;
 	return 0;
+}
+
+/* A category that has a call has realized its class, and so is attached. */
+static struct kobjc_load_call *find_call(struct kobjc_class *cls, u64 category)
+{
+	struct kobjc_class_rw *rw = cls->peer->rw;
+	struct kobjc_extension *extension;
+
+	if (!category)
+		return cls->load;
+	if (kobjc_class_is_meta(cls) || !rw || !rw->ext)
+		return NULL;
+
+	list_for_each_entry(extension, &rw->ext->extensions, node) {
+		if (extension->category &&
+		    extension->category->address == category)
+			return extension->category->load;
+		cond_resched();
+	}
+	return NULL;
+}
+
+static int load_chosen(struct kobjc_runtime *rt, struct kobjc_load *request)
+{
+	struct kobjc_load_call *call;
+	struct kobjc_class *cls;
+
+	if (request->image || !is_power_of_2(request->header.flags))
+		return -EINVAL;
+	/* The class may be gone by now, and only the tracepoint cares. */
+	if (request->header.flags & KOBJC_LOAD_END) {
+		trace_kobjc_load_end(request->cls, request->category);
+		return 0;
+	}
+
+	cls = kobjc_class_find(rt, request->cls);
+	if (!cls)
+		return kobjc_refuse(rt, -ENOENT, request->cls);
+	call = find_call(cls, request->category);
+	if (!call)
+		return kobjc_refuse(rt, -ESRCH, request->cls);
+	return hand_out(rt, call, request);
 }
 
 int kobjc_load(struct kobjc_runtime *rt, struct kobjc_load *request)
@@ -243,6 +295,8 @@ int kobjc_load(struct kobjc_runtime *rt, struct kobjc_load *request)
 	int err;
 
 	request->imp = 0;
+	if (request->header.flags)
+		return load_chosen(rt, request);
 
 	if (!request->image) {
 		if (!loader)
@@ -250,7 +304,7 @@ int kobjc_load(struct kobjc_runtime *rt, struct kobjc_load *request)
 		if (loader->cls)
 			trace_kobjc_load_end(loader->cls, loader->category);
 		loader->cls = 0;
-		return hand_out(rt, loader, request);
+		return hand_out_next(rt, loader, request);
 	}
 
 	image = kobjc_image_find(rt, request->image);
@@ -268,7 +322,7 @@ int kobjc_load(struct kobjc_runtime *rt, struct kobjc_load *request)
 		return err;
 	request->image = 0;
 	/* From inside a +load, the calls are left to the outermost caller. */
-	return loader->cls ? 0 : hand_out(rt, loader, request);
+	return loader->cls ? 0 : hand_out_next(rt, loader, request);
 }
 
 static int clone_calls(struct kobjc_runtime *to, struct list_head *copies,

@@ -32,7 +32,7 @@ static const struct kobjc_request_format formats[] = {
 	FORMAT(ADOPT, header, 32, 0),
 	FORMAT(MAP_IMAGES, map_images, 48, 0),
 	FORMAT(UNMAP_IMAGE, unmap_image, 40, 0),
-	FORMAT(LOAD, load, 72, 0),
+	FORMAT(LOAD, load, 72, KOBJC_LOAD_BEGIN | KOBJC_LOAD_END),
 	FORMAT(GET_SELECTOR, get_selector, 48, KOBJC_SELECTOR_EXISTING),
 	FORMAT(GET_CLASS, get_class, 64, KOBJC_GET_CLASS_BY_NAME),
 	FORMAT(SLIDE, slide, 64, KOBJC_SLIDE_ACKNOWLEDGE),

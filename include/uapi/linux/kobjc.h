@@ -400,9 +400,16 @@ struct kobjc_unmap_image {
 	__u64 image;
 };
 
+/* Take the +load of @cls, or of its @category, wherever that waits. */
+#define KOBJC_LOAD_BEGIN (1U << 0)
+/* Report that it has returned. */
+#define KOBJC_LOAD_END (1U << 1)
+
 /**
  * struct kobjc_load - Get this thread's next +load
- * @header: No flags.
+ * @header: At most one KOBJC_LOAD_* flag. They are for a process that has an
+ *          order of its own. With one, @image is zero, @cls and @category are
+ *          read, and this thread's queue is not involved, so calls may nest.
  * @image: An image whose +loads join this thread's queue, or zero to report
  *         that the last call has returned. The kernel zeroes it once taken.
  * @imp: Out: the method to call, or zero to stop. From inside a +load an image
@@ -411,7 +418,8 @@ struct kobjc_unmap_image {
  * @selector: Out: "load".
  * @category: Out: the method's category, or zero.
  *
- * Errors: ESRCH for a report from a thread that was given no call.
+ * Errors: ESRCH for a report from a thread that was given no call, or for
+ * KOBJC_LOAD_BEGIN of a +load that is absent or has been taken.
  */
 struct kobjc_load {
 	struct kobjc_header header;
@@ -554,6 +562,9 @@ struct kobjc_list {
 /* Also return the method's address, so pass the cache by. */
 #define KOBJC_LOOKUP_METHOD (1U << 3)
 
+/* A value of resolvers_tried: a failure is final, and may be cached. */
+#define KOBJC_RESOLVERS_ALL 2
+
 /**
  * enum kobjc_action - What the caller of KOBJC_IOC_LOOKUP does next
  * @KOBJC_ACTION_FOUND: Use @imp.
@@ -580,7 +591,8 @@ enum kobjc_action {
  * @initialized: A class whose +initialize has ended on this thread, however it
  *               ended, or zero. The report is taken first and stands even if
  *               the rest fails; the kernel zeroes the field once it is taken.
- * @resolvers_tried: Zero at first; then as the kernel left it.
+ * @resolvers_tried: Zero at first; then as the kernel left it. A process that
+ *                   calls resolvers of its own accord gives KOBJC_RESOLVERS_ALL.
  * @action: Out: an &enum kobjc_action.
  * @imp: Out.
  * @method: Out: with KOBJC_LOOKUP_METHOD. Zero for &kobjc_create.nop_imp.
