@@ -23,6 +23,7 @@ MODULE_LAYERS = ("base", "class", "request", "device")
 SHARED_LAYERS = ("kernel", "dispatch", "shadow")
 LIBRARY_LAYERS = [
     (*SHARED_LAYERS, "send", "protocol", "object", "reflect", "loader"),
+    (*SHARED_LAYERS, "gnu"),
 ]
 
 # checkpatch's advice that holds only inside the kernel.

@@ -3,7 +3,8 @@
 # libkobjc, its start objects and its pkg-config packages, usable in place.
 
 LIB_SONAME := libkobjc.so.1
-LIB_LAYERS := kernel dispatch shadow send protocol object reflect loader
+LIB_SHARED_LAYERS := kernel dispatch shadow
+LIB_LAYERS := $(LIB_SHARED_LAYERS) send protocol object reflect loader
 LIB_SOURCES := $(wildcard $(addprefix userspace/lib/, \
 	$(foreach part,$(LIB_LAYERS),$(part)/*.c $(part)/*.m $(part)/*.S)))
 LIB_OBJECTS := $(LIB_SOURCES:%=$(B)/obj/%.o)

@@ -17,8 +17,6 @@
 #include "report.h"
 
 #define DEVICE "/dev/kobjc"
-/* Address space only. */
-#define ARENA_SIZE (512UL << 20)
 /* The kernel clears a request's status, so this shows that it never saw it. */
 #define UNSEEN 0xffffffff
 
@@ -54,7 +52,7 @@ static int open_device(void)
 
 static int map_arena(const void *arena, int placement)
 {
-	return mmap((void *)arena, ARENA_SIZE, PROT_READ,
+	return mmap((void *)arena, KOBJC_ARENA_SIZE, PROT_READ,
 		    MAP_SHARED | placement, device_fd, 0) == MAP_FAILED ?
 		       -errno :
 		       0;
@@ -120,7 +118,7 @@ static void explain_create(char reason[KOBJC_REASON_SIZE], int error,
 static int create_runtime(struct kobjc_create *request)
 {
 	/* The kernel has to know the address before it can be mapped. */
-	void *arena = mmap(NULL, ARENA_SIZE, PROT_NONE,
+	void *arena = mmap(NULL, KOBJC_ARENA_SIZE, PROT_NONE,
 			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 	int error;
 
@@ -131,7 +129,7 @@ static int create_runtime(struct kobjc_create *request)
 			-errno :
 			map_arena(arena, MAP_FIXED);
 	if (error) {
-		munmap(arena, ARENA_SIZE);
+		munmap(arena, KOBJC_ARENA_SIZE);
 		return error;
 	}
 	cookie = request->header.cookie;
@@ -144,7 +142,7 @@ bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 	struct kobjc_create request = {
 		.header.size = sizeof(request),
 		.abi_version = KOBJC_ABI_VERSION,
-		.arena_size = ARENA_SIZE,
+		.arena_size = KOBJC_ARENA_SIZE,
 		.miss_imp = kobjc_front_end.miss_imp,
 		.forward_imp = kobjc_front_end.forward_imp,
 		.nop_imp = kobjc_front_end.nop_imp,
@@ -175,17 +173,6 @@ bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 bool kobjc_device_is_open(void)
 {
 	return kobjc_arena != &no_arena;
-}
-
-void kobjc_device_open(const struct kobjc_front_end *front_end)
-{
-	char reason[KOBJC_REASON_SIZE];
-
-	kobjc_front_end = *front_end;
-	if (!kobjc_device_create(reason)) {
-		kobjc_report("%s", reason);
-		exit(EXIT_FAILURE);
-	}
 }
 
 /* Returns -EBADF if @fd is not, or is no longer, our runtime's. */
@@ -325,7 +312,7 @@ void kobjc_device_adopt_clone(void)
 	if (!lost_to_fork)
 		return;
 
-	if (mmap((void *)kobjc_arena, ARENA_SIZE, PROT_READ,
+	if (mmap((void *)kobjc_arena, KOBJC_ARENA_SIZE, PROT_READ,
 		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE |
 			 MAP_FIXED_NOREPLACE,
 		 -1, 0) == MAP_FAILED)

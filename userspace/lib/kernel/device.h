@@ -19,6 +19,8 @@ struct kobjc_front_end {
 	void (*slide_ivars)(void *cls);
 };
 
+/* Address space only. */
+#define KOBJC_ARENA_SIZE (512UL << 20)
 #define KOBJC_REASON_SIZE 384
 
 /* The front end's first constructor sets it. */
@@ -29,9 +31,6 @@ extern const struct kobjc_arena_header *kobjc_arena;
 /* Opens the device and makes a runtime, or leaves nothing but the @reason. */
 bool kobjc_device_create(char reason[KOBJC_REASON_SIZE]);
 bool kobjc_device_is_open(void);
-
-/* Ends the process, with one line that says why, if it cannot. */
-void kobjc_device_open(const struct kobjc_front_end *front_end);
 
 /*
  * Sends a request whose header has its size and flags. Returns what the ioctl

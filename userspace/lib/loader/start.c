@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "kernel/device.h"
+#include "kernel/exclusive.h"
 #include "kernel/fork.h"
 #include "kernel/options.h"
 #include "kernel/report.h"
@@ -114,6 +115,7 @@ static void start_library(struct kobjc_image *image)
 		.class_name = class_name,
 		.slide_ivars = kobjc_class_slide_ivars,
 	};
+	kobjc_refuse_other_front_end();
 	kobjc_read_options();
 	kobjc_measure_vector_state();
 	kobjc_defer_startup(map_first_images);

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: MIT
+#
+# libobjc.so.4, for programs that were built for GCC's runtime. It has a
+# directory of its own, so that it never stands in for the system's unasked.
+
+GNU_SONAME := libobjc.so.4
+GNU_DIR := lib/kobjc/gnu
+GNU_LIBRARY := $(B)/$(GNU_DIR)/$(GNU_SONAME)
+GNU_SOURCES := $(wildcard $(foreach layer,$(LIB_SHARED_LAYERS) gnu, \
+	$(addprefix userspace/lib/$(layer)/*,.c .m .S)))
+GNU_OBJECTS := $(GNU_SOURCES:%=$(B)/obj/%.o)
+GNU_FILES := $(GNU_LIBRARY) $(B)/$(GNU_DIR)/libobjc.so $(B)/lib/pkgconfig/kobjc-gnu.pc
+
+all lib: $(GNU_FILES)
+
+# The symbols that tell a linker that a class exists have to be exported.
+$(B)/obj/userspace/lib/gnu/%.m.o: LIB_OBJCFLAGS = -fobjc-runtime=gcc -fvisibility=default \
+	-Wno-unused-parameter -fdebug-default-version=4
+
+$(GNU_LIBRARY): $(GNU_OBJECTS) userspace/lib/gnu/libobjc.map
+	$(call say,LD)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(LDFLAGS) -shared -o $@ $(filter %.o,$^) -Wl,-soname,$(GNU_SONAME) \
+		-Wl,--version-script,userspace/lib/gnu/libobjc.map -Wl,-Bsymbolic-functions \
+		-Wl,-z,now,-z,relro,-z,nodelete,-z,defs
+
+$(B)/$(GNU_DIR)/libobjc.so:
+	@mkdir -p $(@D)
+	$(Q)ln -sf $(GNU_SONAME) $@
+
+# $(call gnu_pc,LIBDIR). The headers are GCC's, which clang has to be shown.
+gnu_pc = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBDIR@|$(1)/$(GNU_DIR)|' \
+	-e "s|@INCLUDEDIR@|$$(gcc -print-file-name=include)|" userspace/lib/gnu/kobjc-gnu.pc.in
+
+$(B)/lib/pkgconfig/kobjc-gnu.pc: userspace/lib/gnu/kobjc-gnu.pc.in userspace/lib/gnu/gnu.mk Makefile
+	@mkdir -p $(@D)
+	$(Q)$(call gnu_pc,$(B)) > $@
+
+-include $(GNU_OBJECTS:.o=.d)

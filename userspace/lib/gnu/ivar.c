@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: MIT
+/* Instance variables: finding them, adding them, and their values. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "class.h"
+#include "kernel/result.h"
+
+/* The kernel would refuse to register a larger class, which is fatal. */
+#define MAX_INSTANCE_SIZE_LOG2 30
+
+static Ivar find_ivar(Class cls, const char *name)
+{
+	for (; cls; cls = class_getSuperclass(cls)) {
+		struct kobjc_ivar_list *list = cls->ivars;
+
+		for (int i = 0; list && i < list->count; i++)
+			if (list->ivars[i].name &&
+			    !strcmp(list->ivars[i].name, name))
+				return &list->ivars[i];
+	}
+	return NULL;
+}
+
+/* The ivars of a class under construction may still move. */
+static bool has_ivars_to_show(Class cls)
+{
+	return cls && !kobjc_class_is(cls, KOBJC_INFO_CONSTRUCTING);
+}
+
+KOBJC_EXPORT Ivar class_getInstanceVariable(Class cls, const char *name)
+{
+	return name && has_ivars_to_show(cls) ? find_ivar(cls, name) : NULL;
+}
+
+KOBJC_EXPORT Ivar *class_copyIvarList(Class cls, unsigned int *count)
+{
+	struct kobjc_ivar_list *list = has_ivars_to_show(cls) ? cls->ivars :
+								NULL;
+	struct kobjc_result result = {};
+
+	for (int i = 0; list && i < list->count; i++)
+		kobjc_result_add(&result, &list->ivars[i]);
+	return (Ivar *)kobjc_result_finish(&result, count);
+}
+
+KOBJC_EXPORT BOOL class_addIvar(Class cls, const char *name, size_t size,
+				unsigned char alignment_log2, const char *type)
+{
+	const size_t limit = 1UL << MAX_INSTANCE_SIZE_LOG2;
+	size_t mask, offset;
+	int count;
+
+	if (!cls || has_ivars_to_show(cls) ||
+	    kobjc_class_is(cls, KOBJC_INFO_META) || !name || !*name || !type ||
+	    !size || size > limit || alignment_log2 > MAX_INSTANCE_SIZE_LOG2 ||
+	    find_ivar(cls, name))
+		return false;
+	mask = (1UL << alignment_log2) - 1;
+	offset = (cls->instance_size + mask) & ~mask;
+	if (offset + size > limit)
+		return false;
+
+	count = cls->ivars ? cls->ivars->count : 0;
+	cls->ivars = kobjc_must(realloc(
+		cls->ivars,
+		sizeof(*cls->ivars) + (count + 1) * sizeof(struct objc_ivar)));
+	cls->ivars->ivars[count] = (struct objc_ivar){
+		.name = kobjc_must(strdup(name)),
+		.type = kobjc_must(strdup(type)),
+		.offset = (int)offset,
+	};
+	cls->ivars->count = count + 1;
+	cls->instance_size = (long)(offset + size);
+	return true;
+}
+
+KOBJC_EXPORT const char *ivar_getName(Ivar ivar)
+{
+	return ivar ? ivar->name : NULL;
+}
+
+KOBJC_EXPORT ptrdiff_t ivar_getOffset(Ivar ivar)
+{
+	return ivar ? ivar->offset : 0;
+}
+
+KOBJC_EXPORT const char *ivar_getTypeEncoding(Ivar ivar)
+{
+	return ivar ? ivar->type : NULL;
+}
+
+KOBJC_EXPORT id object_getIvar(id object, Ivar ivar)
+{
+	return object && ivar ? *(id *)((char *)object + ivar->offset) : NULL;
+}
+
+KOBJC_EXPORT void object_setIvar(id object, Ivar ivar, id value)
+{
+	if (object && ivar)
+		*(id *)((char *)object + ivar->offset) = value;
+}
+
+KOBJC_EXPORT Ivar object_getInstanceVariable(id object, const char *name,
+					     void **value)
+{
+	Ivar ivar = object ? class_getInstanceVariable(object->isa, name) :
+			     NULL;
+
+	if (ivar && value)
+		*value = object_getIvar(object, ivar);
+	return ivar;
+}
+
+KOBJC_EXPORT Ivar object_setInstanceVariable(id object, const char *name,
+					     void *value)
+{
+	Ivar ivar = object ? class_getInstanceVariable(object->isa, name) :
+			     NULL;
+
+	object_setIvar(object, ivar, value);
+	return ivar;
+}

@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: MIT
+/* The sizes and alignments of encoded types, and the layout of structures. */
+
+#include <limits.h>
+#include <stdalign.h>
+#include <string.h>
+
+#include "encoding.h"
+
+/* A vector is aligned no further than this inside a structure. */
+#define MAX_FIELD_ALIGNMENT 16
+
+/* Programs allocate this, and may read it. Sizes are in bits. */
+struct objc_struct_layout {
+	const char *original_type;
+	const char *type;
+	/* The field that the walk is at, or NULL before the first. */
+	const char *prev_type;
+	unsigned int record_size;
+	unsigned int record_align;
+};
+
+struct extent {
+	int size;
+	int alignment;
+};
+
+#define EXTENT(type) ((struct extent){ sizeof(type), alignof(type) })
+
+static struct extent measure(const char *type);
+
+static unsigned int round_up(unsigned int value, unsigned int step)
+{
+	return (value + step - 1) / step * step;
+}
+
+static unsigned int larger(unsigned int a, unsigned int b)
+{
+	return a > b ? a : b;
+}
+
+/* Returns the bit after a bit field, and sets its first bit and its type. */
+static int read_bit_field(const char *field, int *position, const char **type)
+{
+	int width;
+
+	*type = kobjc_read_number(field + 1, position);
+	kobjc_read_number(objc_skip_typespec(*type), &width);
+	return *position + width;
+}
+
+/* In bits. A bit field is aligned as the type that it is cut from. */
+static unsigned int field_alignment(const char *field)
+{
+	int alignment, position;
+
+	field = objc_skip_type_qualifiers(field);
+	if (*field == 'b')
+		read_bit_field(field, &position, &field);
+	alignment = measure(field).alignment;
+	if (alignment > MAX_FIELD_ALIGNMENT)
+		alignment = MAX_FIELD_ALIGNMENT;
+	return alignment * CHAR_BIT;
+}
+
+static bool is_union(const struct objc_struct_layout *layout)
+{
+	return layout->original_type[-1] == '(';
+}
+
+KOBJC_EXPORT void objc_layout_structure(const char *type,
+					struct objc_struct_layout *layout)
+{
+	const char *name = type + 1, *end;
+
+	if (*type != '{' && *type != '(')
+		kobjc_refuse_type(type);
+	end = name + strcspn(name, "={}()");
+	*layout = (struct objc_struct_layout){
+		.original_type = name,
+		/* A record may have no name, but then it has fields. */
+		.type = *end == '=' ? end + 1 : name,
+		.record_align = CHAR_BIT,
+	};
+}
+
+/* Counts the field that the walk is leaving. */
+static void add_field(struct objc_struct_layout *layout, const char *field)
+{
+	unsigned int start = is_union(layout) ? 0 : layout->record_size, end;
+	int position;
+
+	field = objc_skip_type_qualifiers(field);
+	if (*field == 'b')
+		end = read_bit_field(field, &position, &field);
+	else
+		end = start + measure(field).size * CHAR_BIT;
+	layout->record_size =
+		is_union(layout) ? larger(layout->record_size, end) : end;
+}
+
+KOBJC_EXPORT BOOL
+objc_layout_structure_next_member(struct objc_struct_layout *layout)
+{
+	const char *field;
+	int position;
+
+	if (layout->prev_type)
+		add_field(layout, layout->prev_type);
+	if (*layout->type == (is_union(layout) ? ')' : '}')) {
+		layout->prev_type = NULL;
+		return false;
+	}
+
+	layout->prev_type = kobjc_skip_field_name(layout->type);
+	layout->type = objc_skip_typespec(layout->prev_type);
+	field = objc_skip_type_qualifiers(layout->prev_type);
+	layout->record_align =
+		larger(layout->record_align, field_alignment(field));
+
+	if (is_union(layout))
+		return true;
+	if (*field == 'b') {
+		read_bit_field(field, &position, &field);
+		layout->record_size = position;
+	} else {
+		layout->record_size =
+			round_up(layout->record_size, field_alignment(field));
+	}
+	return true;
+}
+
+KOBJC_EXPORT void
+objc_layout_structure_get_info(struct objc_struct_layout *layout,
+			       unsigned int *offset, unsigned int *alignment,
+			       const char **type)
+{
+	if (offset)
+		*offset = layout->record_size / CHAR_BIT;
+	if (alignment)
+		*alignment = layout->record_align / CHAR_BIT;
+	if (type)
+		*type = layout->prev_type;
+}
+
+KOBJC_EXPORT void
+objc_layout_finish_structure(struct objc_struct_layout *layout,
+			     unsigned int *size, unsigned int *alignment)
+{
+	if (layout->type && *layout->type == (is_union(layout) ? ')' : '}')) {
+		layout->record_size =
+			round_up(layout->record_size, layout->record_align);
+		layout->type = NULL;
+	}
+	if (size)
+		*size = layout->record_size / CHAR_BIT;
+	if (alignment)
+		*alignment = layout->record_align / CHAR_BIT;
+}
+
+static struct extent measure_record(const char *type)
+{
+	struct objc_struct_layout layout;
+	unsigned int size, alignment;
+
+	objc_layout_structure(type, &layout);
+	while (objc_layout_structure_next_member(&layout))
+		continue;
+	objc_layout_finish_structure(&layout, &size, &alignment);
+	return (struct extent){ (int)size, (int)alignment };
+}
+
+static struct extent measure_array(const char *element, int count)
+{
+	struct extent extent = measure(element);
+
+	extent.size = count * (int)round_up(extent.size, extent.alignment);
+	return extent;
+}
+
+static struct extent measure_vector(const char *type)
+{
+	struct extent extent;
+
+	/* This refuses a malformed one. */
+	objc_skip_typespec(type);
+	type = kobjc_read_number(type + strlen("!["), &extent.size);
+	kobjc_read_number(type + strlen(","), &extent.alignment);
+	if (!extent.alignment)
+		kobjc_refuse_type(type);
+	return extent;
+}
+
+/* Counts the byte boundaries that it crosses. */
+static struct extent measure_bit_field(const char *field)
+{
+	int position, end = read_bit_field(field, &position, &field);
+
+	return (struct extent){ end / CHAR_BIT - position / CHAR_BIT,
+				measure(field).alignment };
+}
+
+static struct extent measure(const char *type)
+{
+	int count;
+
+	type = objc_skip_type_qualifiers(kobjc_skip_field_name(type));
+	if (*type && strchr("cCBv", *type))
+		return EXTENT(char);
+	if (*type && strchr("@#:^*%", *type))
+		return EXTENT(void *);
+
+	switch (*type) {
+	case 's':
+	case 'S':
+		return EXTENT(short);
+	case 'i':
+	case 'I':
+		return EXTENT(int);
+	case 'l':
+	case 'L':
+	case 'q':
+	case 'Q':
+		return EXTENT(long);
+	case 'f':
+		return EXTENT(float);
+	case 'd':
+		return EXTENT(double);
+	case 'D':
+		return EXTENT(long double);
+	case 'j':
+		return measure_array(type + 1, 2);
+	case '[':
+		type = kobjc_read_number(type + 1, &count);
+		return measure_array(type, count);
+	case '!':
+		return measure_vector(type);
+	case 'b':
+		return measure_bit_field(type);
+	default:
+		return measure_record(type);
+	}
+}
+
+int objc_sizeof_type(const char *type)
+{
+	return measure(type).size;
+}
+
+KOBJC_EXPORT int objc_alignof_type(const char *type)
+{
+	return measure(type).alignment;
+}
+
+KOBJC_EXPORT int objc_aligned_size(const char *type)
+{
+	return measure_array(type, 1).size;
+}
+
+KOBJC_EXPORT int objc_promoted_size(const char *type)
+{
+	return (int)round_up(measure(type).size, sizeof(void *));
+}

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: MIT
+/* The miss path, and every other search for a method. */
+
+#include <errno.h>
+
+#include "class.h"
+#include "dispatch/initialize.h"
+#include "dispatch/probe.h"
+#include "dispatch/search.h"
+#include "kernel/memo.h"
+#include "kernel/request.h"
+#include "lock.h"
+#include "lookup.h"
+#include "map.h"
+
+static struct kobjc_lookup request_for(Class cls, SEL sel, uint32_t flags)
+{
+	return (struct kobjc_lookup){
+		.header.flags = flags,
+		.cls = kobjc_address(cls),
+		.selector = kobjc_prepare_request(cls, sel),
+		/* Here resolvers are asked at every failure, cached or not. */
+		.resolvers_tried = KOBJC_RESOLVERS_ALL,
+	};
+}
+
+/* A class is given a table only once it is initialized. */
+static bool is_initialized(Class cls)
+{
+	return kobjc_class_table(cls)->mask ||
+	       kobjc_class_table(cls->peer)->mask;
+}
+
+/* From here on, a new category must reach the kernel at once: see define.c. */
+static void mark_messaged(Class cls)
+{
+	if (kobjc_class_is(cls, KOBJC_INFO_MESSAGED))
+		return;
+
+	KOBJC_HOLD(kobjc_table_lock);
+	if (kobjc_class_link(cls))
+		return;
+	for (; cls && !kobjc_class_is(cls, KOBJC_INFO_MESSAGED);
+	     cls = cls->superclass)
+		kobjc_class_mark(cls, KOBJC_INFO_MESSAGED);
+}
+
+/*
+ * The mutex comes before the request. The kernel may choose this thread to run
+ * a +initialize, and others would wait for it while they hold the mutex.
+ */
+static uintptr_t ask(Class cls, SEL sel)
+{
+	struct kobjc_lookup request;
+
+	KOBJC_HOLD_RUNTIME(!is_initialized(cls));
+	mark_messaged(kobjc_nonmeta(cls));
+	request = request_for(cls, sel, KOBJC_LOOKUP_INITIALIZE);
+
+	for (;;) {
+		if (kobjc_search(&request) && request.table)
+			__atomic_store_n(&cls->table,
+					 kobjc_pointer(request.table),
+					 __ATOMIC_RELEASE);
+		if (request.action != KOBJC_ACTION_INITIALIZE)
+			return request.imp;
+		kobjc_call_initialize(&request, sel_registerName("initialize"));
+		/* It may have opened a bundle. */
+		kobjc_prepare_request(cls, NULL);
+	}
+}
+
+static IMP find_in_kernel_chain(Class cls, SEL sel)
+{
+	uintptr_t key = kobjc_address(kobjc_selector_name(sel)), imp;
+
+	if (!kobjc_probe_answer(kobjc_class_table(cls), key, &imp)) {
+		int saved_errno = errno;
+
+		/* This send may be the first use of its selector. */
+		key = kobjc_prepare_request(cls, sel);
+		if (!kobjc_probe_answer(kobjc_class_table(cls), key, &imp) &&
+		    !kobjc_probe_answer(kobjc_private_table(cls), key, &imp))
+			imp = ask(cls, sel);
+		errno = saved_errno;
+	}
+	return imp > KOBJC_FORWARD_MARKER ? (IMP)imp : NULL;
+}
+
+/* The kernel ends a metaclass's chain at its root, and this ABI at Object. */
+IMP kobjc_find_imp(Class cls, SEL sel)
+{
+	IMP imp = find_in_kernel_chain(cls, sel);
+
+	if (imp || !kobjc_class_is(cls, KOBJC_INFO_META))
+		return imp;
+	return find_in_kernel_chain(kobjc_object_class, sel);
+}
+
+static Method find_method_in_kernel_chain(Class cls, SEL sel)
+{
+	struct kobjc_lookup request =
+		request_for(cls, sel, KOBJC_LOOKUP_METHOD);
+	uint64_t key[] = { request.cls, request.selector };
+	struct kobjc_memo_query query = {
+		.memo = KOBJC_MEMO_METHOD,
+		.key = key,
+		.key_size = sizeof(key),
+	};
+	void *method;
+
+	if (kobjc_memo_get(&query, &method))
+		return method;
+	kobjc_search(&request);
+	kobjc_memo_put(&query, kobjc_pointer(request.method));
+	return kobjc_pointer(request.method);
+}
+
+Method kobjc_find_method(Class cls, SEL sel)
+{
+	Method method = find_method_in_kernel_chain(cls, sel);
+
+	if (method || !kobjc_class_is(cls, KOBJC_INFO_META))
+		return method;
+	return find_method_in_kernel_chain(kobjc_object_class, sel);
+}
+
+bool kobjc_resolve(Class cls, SEL sel)
+{
+	static struct objc_selector resolvers[] = {
+		{ .name = "resolveInstanceMethod:" },
+		{ .name = "resolveClassMethod:" },
+	};
+	SEL resolver = &resolvers[kobjc_class_is(cls, KOBJC_INFO_META)];
+	Class receiver = kobjc_nonmeta(cls);
+	BOOL (*resolve)(Class self, SEL sel, SEL wanted) =
+		(void *)kobjc_find_imp(receiver->isa, resolver);
+
+	return resolve && resolve(receiver, resolver, sel);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* Finding a method. @cls and @sel are never null. */
+#ifndef KOBJC_GNU_LOOKUP_H
+#define KOBJC_GNU_LOOKUP_H
+
+#include "abi.h"
+
+static inline const struct kobjc_table *kobjc_class_table(Class cls)
+{
+	return __atomic_load_n(&cls->table, __ATOMIC_ACQUIRE);
+}
+
+/* The method that a message would run, or NULL. Sends +initialize first. */
+IMP kobjc_find_imp(Class cls, SEL sel);
+
+/* Likewise, but sends no +initialize. */
+Method kobjc_find_method(Class cls, SEL sel);
+
+/* Gives the resolver of @cls its turn. Returns whether it says that it did. */
+bool kobjc_resolve(Class cls, SEL sel);
+
+#endif /* KOBJC_GNU_LOOKUP_H */

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/* Telling the kernel about modules, many in one request. */
+#ifndef KOBJC_GNU_MAP_H
+#define KOBJC_GNU_MAP_H
+
+#include "abi.h"
+#include "binary.h"
+#include "selector.h"
+
+/* A class, or one of its categories. */
+struct kobjc_definition {
+	Class cls;
+	/* NULL for the class itself. */
+	struct objc_category *category;
+	const struct kobjc_binary *binary;
+	/* Its own +load, or NULL. */
+	Method load;
+};
+
+/* The caller of these three holds the table lock. */
+
+void kobjc_queue_selectors(struct objc_selector *selectors,
+			   const struct kobjc_binary *binary);
+void kobjc_queue_definition(const struct kobjc_definition *definition);
+
+/* Maps all that is queued, except what waits for a superclass. */
+void kobjc_map_queued(void);
+
+/*
+ * What any request about @cls needs first. Returns the kernel's selector for
+ * @sel, which may be NULL. Takes the table lock if there is work to do.
+ */
+uintptr_t kobjc_prepare_request(Class cls, SEL sel);
+
+#endif /* KOBJC_GNU_MAP_H */

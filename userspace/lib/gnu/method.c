@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Methods: finding, adding and changing them. The kernel decides which IMP a
+ * method has. The Method repeats it, so that reading one costs no request.
+ */
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/list.h"
+#include "kernel/report.h"
+#include "kernel/request.h"
+#include "lock.h"
+#include "lookup.h"
+#include "map.h"
+#include "method.h"
+
+KOBJC_EXPORT Method class_getInstanceMethod(Class cls, SEL sel)
+{
+	Method method = cls && sel ? kobjc_find_method(cls, sel) : NULL;
+
+	if (method || !cls || !sel || kobjc_class_is(cls, KOBJC_INFO_META))
+		return method;
+	return kobjc_resolve(cls, sel) ? kobjc_find_method(cls, sel) : NULL;
+}
+
+/* The resolver of a class that has had no message is not asked. */
+KOBJC_EXPORT Method class_getClassMethod(Class cls, SEL sel)
+{
+	Method method = cls && sel ? kobjc_find_method(cls->isa, sel) : NULL;
+
+	if (method || !cls || !sel || !kobjc_class_is(cls, KOBJC_INFO_MESSAGED))
+		return method;
+	return kobjc_resolve(cls->isa, sel) ? kobjc_find_method(cls->isa, sel) :
+					      NULL;
+}
+
+Method *class_copyMethodList(Class cls, unsigned int *count)
+{
+	if (!cls) {
+		if (count)
+			*count = 0;
+		return NULL;
+	}
+	kobjc_prepare_request(cls, NULL);
+	return (Method *)kobjc_copy_list(KOBJC_LIST_METHODS, cls, count);
+}
+
+KOBJC_EXPORT BOOL class_addMethod(Class cls, SEL sel, IMP imp,
+				  const char *types)
+{
+	struct kobjc_add_method request = {
+		.cls = kobjc_address(cls),
+		.imp = (uintptr_t)imp,
+	};
+	Method method;
+
+	if (!cls || !sel || !imp || !types || !*types)
+		return false;
+	request.selector = kobjc_prepare_request(cls, sel);
+
+	method = kobjc_must(malloc(sizeof(*method) + strlen(types) + 1));
+	method->name = kobjc_pointer(request.selector);
+	method->types = memcpy(method + 1, types, strlen(types) + 1);
+	method->imp = imp;
+	request.method = kobjc_address(method);
+
+	if (kobjc_warn_on(kobjc_request(ADD_METHOD, &request), &request.header,
+			  "add a method") ||
+	    request.existing) {
+		free(method);
+		return false;
+	}
+	sel_registerTypedName(method->name, method->types);
+	return true;
+}
+
+/* The caller holds the table lock. Returns the IMP that @method had. */
+static IMP change_imp(uint32_t how, Method method, Method other, IMP imp)
+{
+	struct kobjc_method_imp request = {
+		.header.flags = how,
+		.method = kobjc_address(method),
+		.other = kobjc_address(other),
+		.imp = (uintptr_t)imp,
+	};
+
+	kobjc_request_or_die(METHOD_IMP, &request, "change a method's IMP");
+	__atomic_store_n(&method->imp, imp, __ATOMIC_RELEASE);
+	return (IMP)request.imp;
+}
+
+KOBJC_EXPORT IMP method_setImplementation(Method method, IMP imp)
+{
+	if (!method || !imp)
+		return NULL;
+
+	KOBJC_HOLD(kobjc_table_lock);
+	return change_imp(KOBJC_METHOD_SET, method, NULL, imp);
+}
+
+KOBJC_EXPORT void method_exchangeImplementations(Method a, Method b)
+{
+	if (!a || !b)
+		return;
+
+	KOBJC_HOLD(kobjc_table_lock);
+	__atomic_store_n(&b->imp,
+			 change_imp(KOBJC_METHOD_EXCHANGE, a, b, b->imp),
+			 __ATOMIC_RELEASE);
+}
+
+/* Unlike Apple's, this changes an inherited method where it is. */
+KOBJC_EXPORT IMP class_replaceMethod(Class cls, SEL sel, IMP imp,
+				     const char *types)
+{
+	Method method;
+
+	if (!cls || !sel || !imp || !types)
+		return NULL;
+	method = kobjc_find_method(cls, sel);
+	if (method)
+		return method_setImplementation(method, imp);
+	class_addMethod(cls, sel, imp, types);
+	return NULL;
+}
+
+KOBJC_EXPORT SEL method_getName(Method method)
+{
+	return method ? sel_registerTypedName(method->name, method->types) :
+			NULL;
+}
+
+KOBJC_EXPORT IMP method_getImplementation(Method method)
+{
+	return method ? __atomic_load_n(&method->imp, __ATOMIC_ACQUIRE) : NULL;
+}
+
+KOBJC_EXPORT const char *method_getTypeEncoding(Method method)
+{
+	return method ? method->types : NULL;
+}
+
+struct description {
+	SEL sel;
+	const char *types;
+};
+
+static int compare_descriptions(const void *a, const void *b)
+{
+	return memcmp(a, b, sizeof(struct description));
+}
+
+/* A Method holds its name's text, so it cannot be its own description. */
+KOBJC_EXPORT void *method_getDescription(Method method)
+{
+	static void *descriptions;
+	struct description *wanted;
+	void *kept;
+
+	if (!method)
+		return NULL;
+	wanted = kobjc_must(malloc(sizeof(*wanted)));
+	*wanted = (struct description){ method_getName(method), method->types };
+
+	KOBJC_HOLD(kobjc_table_lock);
+	kept = *(void **)kobjc_must(
+		tsearch(wanted, &descriptions, compare_descriptions));
+	if (kept != wanted)
+		free(wanted);
+	return kept;
+}

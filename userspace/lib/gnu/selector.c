@@ -1,0 +1,293 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Typed selectors. A name has one selector for each way that it is typed. Each
+ * holds the text of its name until a method cache needs the kernel's copy, so
+ * making or comparing selectors never enters the kernel.
+ */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "encoding.h"
+#include "kernel/report.h"
+#include "kernel/request.h"
+#include "kernel/result.h"
+#include "lock.h"
+#include "names.h"
+#include "selector.h"
+
+#define VARIANTS_PER_BLOCK 255
+
+/* One way that a name is typed. Never freed, and read without a lock. */
+struct variant {
+	struct objc_selector *sel;
+	struct variant *older;
+};
+
+/* One that no module has. */
+struct made_selector {
+	struct variant variant;
+	struct objc_selector sel;
+};
+
+uintptr_t kobjc_unique_names = -KOBJC_ARENA_SIZE;
+
+/* From each name to its newest variant. */
+static struct kobjc_names selectors;
+
+/* Lists whose types have not been entered yet. */
+static struct kobjc_result method_lists, description_lists;
+
+/* The oldest selectors of names that the kernel is about to be given. */
+static struct kobjc_result new_names;
+/* Pairs of any other selector of such a name, and the oldest one. */
+static struct kobjc_result followers;
+
+static struct objc_selector *find_types(const struct variant *variant,
+					const char *types)
+{
+	for (; variant; variant = variant->older)
+		if (kobjc_types_match(variant->sel->types, types))
+			return variant->sel;
+	return NULL;
+}
+
+/* The oldest selector of a name is the first to get the kernel's copy. */
+static const struct variant *oldest(const struct variant *variant)
+{
+	while (variant->older)
+		variant = variant->older;
+	return variant;
+}
+
+static void add_variant(struct kobjc_name *entry, struct variant *variant,
+			struct objc_selector *sel)
+{
+	*variant = (struct variant){ sel, entry->value };
+	kobjc_name_set(entry, variant);
+}
+
+/* There are thousands, and malloc() would double the size of each. */
+static struct variant *alloc_variant(void)
+{
+	static struct variant *block;
+	static size_t left;
+
+	if (!left) {
+		left = VARIANTS_PER_BLOCK;
+		block = kobjc_must(calloc(left, sizeof(*block)));
+	}
+	return &block[--left];
+}
+
+static void set_name(const void *sel, const char *name)
+{
+	__atomic_store_n(&((struct objc_selector *)sel)->name, name,
+			 __ATOMIC_RELEASE);
+}
+
+static bool is_made(const struct variant *variant)
+{
+	return variant->sel == &((const struct made_selector *)variant)->sel;
+}
+
+void kobjc_selector_enter(struct objc_selector *sel)
+{
+	struct kobjc_name *entry = kobjc_names_enter(&selectors, sel->name);
+	const struct variant *first;
+
+	if (!find_types(entry->value, sel->types))
+		add_variant(entry, alloc_variant(), sel);
+	first = oldest(entry->value);
+
+	if (kobjc_name_is_unique(first->sel->name)) {
+		set_name(sel, first->sel->name);
+		return;
+	}
+	if (first->sel == sel || is_made(first))
+		kobjc_result_add(&new_names, first->sel);
+	if (first->sel != sel) {
+		kobjc_result_add(&followers, sel);
+		kobjc_result_add(&followers, first->sel);
+	}
+}
+
+const char **kobjc_copy_new_names(uint32_t *count)
+{
+	const char **names = (const char **)kobjc_must(
+		calloc(new_names.count + 1, sizeof(*names)));
+
+	for (unsigned int i = 0; i < new_names.count; i++)
+		names[i] = ((SEL)new_names.items[i])->name;
+	*count = new_names.count;
+	return names;
+}
+
+void kobjc_store_new_names(const char **names)
+{
+	for (unsigned int i = 0; i < new_names.count; i++)
+		set_name(new_names.items[i], names[i]);
+	for (unsigned int i = 0; i < followers.count; i += 2)
+		set_name(followers.items[i],
+			 ((SEL)followers.items[i + 1])->name);
+
+	free((void *)new_names.items);
+	free((void *)followers.items);
+	new_names = (struct kobjc_result){};
+	followers = (struct kobjc_result){};
+}
+
+bool kobjc_name_was_sent(const char *name)
+{
+	const struct variant *variant = kobjc_names_get(&selectors, name);
+
+	return variant && kobjc_name_is_unique(oldest(variant)->sel->name);
+}
+
+static const char *keep(const char *text, bool copy)
+{
+	return text && copy ? kobjc_must(strdup(text)) : text;
+}
+
+/* Without @copy, both strings last for good. */
+static SEL intern(const char *name, const char *types, bool copy)
+{
+	const struct variant *variant = kobjc_names_get(&selectors, name);
+	struct objc_selector *sel = find_types(variant, types);
+	struct made_selector *made;
+
+	if (sel)
+		return sel;
+	made = kobjc_must(malloc(sizeof(*made)));
+	made->sel.name = variant ? oldest(variant)->sel->name :
+				   keep(name, copy);
+	made->sel.types = keep(types, copy);
+	add_variant(kobjc_names_enter(&selectors, made->sel.name),
+		    &made->variant, &made->sel);
+	return &made->sel;
+}
+
+void kobjc_selector_make_unique(SEL sel)
+{
+	struct kobjc_get_selector request = { .name = kobjc_address(
+						      sel->name) };
+	SEL first;
+
+	intern(sel->name, sel->types, true);
+	first = oldest(kobjc_names_get(&selectors, sel->name))->sel;
+	if (!kobjc_name_is_unique(first->name)) {
+		kobjc_request_or_die(GET_SELECTOR, &request,
+				     "register a selector");
+		set_name(first, kobjc_pointer(request.selector));
+	}
+	set_name(sel, first->name);
+}
+
+SEL sel_registerTypedName(const char *name, const char *types)
+{
+	SEL sel = name ? find_types(kobjc_names_get(&selectors, name), types) :
+			 NULL;
+
+	if (sel || !name)
+		return sel;
+
+	KOBJC_HOLD(kobjc_table_lock);
+	return intern(name, types, true);
+}
+
+SEL sel_registerName(const char *name)
+{
+	return sel_registerTypedName(name, NULL);
+}
+
+KOBJC_EXPORT SEL sel_getUid(const char *name)
+{
+	return sel_registerName(name);
+}
+
+const char *sel_getName(SEL sel)
+{
+	return sel ? kobjc_selector_name(sel) : "<null selector>";
+}
+
+KOBJC_EXPORT const char *sel_getTypeEncoding(SEL sel)
+{
+	return sel ? sel->types : NULL;
+}
+
+KOBJC_EXPORT BOOL sel_isEqual(SEL a, SEL b)
+{
+	const char *first, *second;
+
+	if (!a || !b)
+		return a == b;
+	first = kobjc_selector_name(a);
+	second = kobjc_selector_name(b);
+	if (kobjc_name_is_unique(first) && kobjc_name_is_unique(second))
+		return first == second;
+	return !strcmp(first, second);
+}
+
+void kobjc_note_method_types(const struct kobjc_method_list *list)
+{
+	if (list)
+		kobjc_result_add(&method_lists, list);
+}
+
+void kobjc_note_description_types(const struct kobjc_description_list *list)
+{
+	if (list)
+		kobjc_result_add(&description_lists, list);
+}
+
+/* The variants of @name, now that every method has added its own. */
+static const struct variant *all_variants(const char *name)
+{
+	KOBJC_HOLD(kobjc_table_lock);
+
+	for (unsigned int i = 0; i < method_lists.count; i++) {
+		const struct kobjc_method_list *list = method_lists.items[i];
+
+		for (int j = 0; j < list->count; j++)
+			intern(list->methods[j].name, list->methods[j].types,
+			       false);
+	}
+	for (unsigned int i = 0; i < description_lists.count; i++) {
+		const struct kobjc_description_list *list =
+			description_lists.items[i];
+
+		for (int j = 0; j < list->count; j++)
+			intern(list->descriptions[j].name,
+			       list->descriptions[j].types, false);
+	}
+	method_lists.count = 0;
+	description_lists.count = 0;
+	return name ? kobjc_names_get(&selectors, name) : NULL;
+}
+
+KOBJC_EXPORT SEL *sel_copyTypedSelectorList(const char *name,
+					    unsigned int *count)
+{
+	struct kobjc_result result = {};
+
+	for (const struct variant *each = all_variants(name); each;
+	     each = each->older)
+		kobjc_result_add(&result, each->sel);
+	return (SEL *)kobjc_result_finish(&result, count);
+}
+
+/* NULL unless @name has exactly one selector with types. */
+KOBJC_EXPORT SEL sel_getTypedSelector(const char *name)
+{
+	SEL typed = NULL;
+
+	for (const struct variant *each = all_variants(name); each;
+	     each = each->older) {
+		if (!each->sel->types)
+			continue;
+		if (typed)
+			return NULL;
+		typed = each->sel;
+	}
+	return typed;
+}
