@@ -15,6 +15,7 @@ struct options {
 	enum guest guest;
 	const char *kernel;
 	bool needs_guest;
+	bool gnu;
 	bool no_module;
 	bool one_thread;
 	bool verbose;
@@ -63,9 +64,13 @@ char *format_string(const char *format, ...)
 	__attribute__((format(printf, 1, 2)));
 FILE *open_buffer(char **bytes, size_t *size);
 void open_pipe(int ends[2]);
+char *installed_path(const char *name);
 
 /* options.c */
 void parse_options(struct options *options, int argc, char **argv);
+
+/* gnu.c */
+void choose_gnu_library(void);
 
 /* prepare.c */
 void prepare_boot_files(struct boot_files *files, const char *kernel,

@@ -113,6 +113,8 @@ int main(int argc, char **argv)
 	struct outcome outcome;
 
 	parse_options(&options, argc, argv);
+	if (options.gnu)
+		choose_gnu_library();
 	if (!options.needs_guest && device_is_usable())
 		run_here(&options);
 

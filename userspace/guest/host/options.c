@@ -16,6 +16,7 @@ static const char usage[] =
 	"Run COMMAND where /dev/kobjc works: here if it does, otherwise in a\n"
 	"guest that sees this machine's files and has kobjc.ko loaded.\n"
 	"\n"
+	"  --gnu                   run a program that was built for GCC's runtime\n"
 	"  --timeout SECONDS       time limit (default: $KOBJC_TIMEOUT, or none)\n"
 	"  --help, --version\n"
 	"\n"
@@ -36,6 +37,7 @@ static const char usage[] =
 
 static const struct option long_options[] = {
 	{ "append", required_argument, NULL, 'a' },
+	{ "gnu", no_argument, NULL, 'G' },
 	{ "guest", required_argument, NULL, 'g' },
 	{ "hang-timeout", required_argument, NULL, 'H' },
 	{ "help", no_argument, NULL, 'h' },
@@ -102,6 +104,9 @@ static void apply_option(struct options *options, int option)
 	case 'a':
 		append_word(&options->kernel_arguments, optarg);
 		break;
+	case 'G':
+		options->gnu = true;
+		return;
 	case 'g':
 		options->guest = parse_guest(optarg);
 		break;

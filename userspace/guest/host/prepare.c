@@ -3,26 +3,11 @@
 #include "host.h"
 
 #include <fcntl.h>
-#include <libgen.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* Relative to this program, so that build and installed trees can be moved. */
-static char *helper_path(void)
-{
-	char *self = realpath("/proc/self/exe", NULL);
-	char *path;
-
-	if (!self)
-		die("cannot find this program through /proc/self/exe: %m");
-	path = format_string("%s/libexec/kobjc/kobjc-kernel",
-			     dirname(dirname(self)));
-	free(self);
-	return path;
-}
 
 static pid_t start_helper(char **argv, int output)
 {
@@ -58,7 +43,7 @@ void prepare_boot_files(struct boot_files *files, const char *kernel,
 			const struct options *options)
 {
 	char *argv[3 + MAX_MAKE_VARIABLES + 1] = {
-		helper_path(),
+		installed_path("libexec/kobjc/kobjc-kernel"),
 		options->no_module ? "boot-bare" : "boot",
 		(char *)kernel,
 	};

@@ -4,7 +4,9 @@
 
 #include <err.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 void die(const char *format, ...)
@@ -42,4 +44,17 @@ void open_pipe(int ends[2])
 {
 	if (pipe2(ends, O_CLOEXEC))
 		die("cannot make a pipe: %m");
+}
+
+/* Relative to this program, so that build and installed trees can be moved. */
+char *installed_path(const char *name)
+{
+	char *self = realpath("/proc/self/exe", NULL);
+	char *path;
+
+	if (!self)
+		die("cannot find this program through /proc/self/exe: %m");
+	path = format_string("%s/%s", dirname(dirname(self)), name);
+	free(self);
+	return path;
 }

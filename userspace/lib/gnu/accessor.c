@@ -32,7 +32,7 @@ static void leave(const void *const *address)
 /* Holds the monitor of @address, unless that is null, to the end of the block. */
 #define HOLD_MONITOR(name, address)             \
 	__attribute__((cleanup(leave), unused)) \
-	const void *name = enter(address)
+	const void *(name) = enter(address)
 
 /* The third argument is the zone, for the one method that takes any. */
 static id send(id receiver, SEL sel)

@@ -95,7 +95,7 @@ static void report_call(const struct kobjc_definition *definition)
 		kobjc_report("LOAD: +[%s load]", definition->cls->name);
 }
 
-static void run(const struct kobjc_definition *definition)
+static void make_call(const struct kobjc_definition *definition)
 {
 	struct kobjc_load request = {
 		.header.flags = KOBJC_LOAD_BEGIN,
@@ -131,7 +131,7 @@ void kobjc_run_loads(const struct kobjc_result *modules)
 
 	for (; calls; calls = next) {
 		next = calls->next;
-		run(&calls->definition);
+		make_call(&calls->definition);
 		free(calls);
 	}
 }

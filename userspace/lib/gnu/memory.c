@@ -23,8 +23,9 @@ KOBJC_EXPORT void *objc_calloc(size_t count, size_t size)
 
 KOBJC_EXPORT void *objc_realloc(void *memory, size_t size)
 {
-	memory = realloc(memory, size);
-	return size ? kobjc_must(memory) : memory;
+	void *moved = realloc(memory, size);
+
+	return size ? kobjc_must(moved) : moved;
 }
 
 KOBJC_EXPORT void objc_free(void *memory)
