@@ -102,8 +102,8 @@ struct objc_class {
 	struct kobjc_ivar_list *ivars;
 	struct kobjc_method_list *methods;
 
-	/* The compiler leaves the rest null, but for @protocols. */
-	const struct kobjc_table *table;
+	/* The compiler leaves the rest null, but for @protocols. See cache.h. */
+	uintptr_t cache;
 	union {
 		/* In a class, with KOBJC_INFO_LOADING. */
 		struct {

@@ -32,8 +32,8 @@ void kobjc_class_prepare(Class cls)
 
 	cls->peer = meta;
 	meta->peer = cls;
-	cls->table = (const struct kobjc_table *)&empty_table;
-	meta->table = cls->table;
+	kobjc_class_set_table(cls, (const void *)&empty_table);
+	meta->cache = cls->cache;
 }
 
 bool kobjc_class_take_name(Class cls)

@@ -3,11 +3,7 @@
 #ifndef KOBJC_GNU_CLASS_H
 #define KOBJC_GNU_CLASS_H
 
-#include "abi.h"
-
-/* The markers. objc_msg_lookup() tells both from a method in one comparison. */
-#define KOBJC_MISS_MARKER 0
-#define KOBJC_FORWARD_MARKER 1
+#include "cache.h"
 
 KOBJC_EXPORT Class objc_lookUpClass(const char *name);
 KOBJC_EXPORT Class objc_getClass(const char *name);

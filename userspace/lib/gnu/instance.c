@@ -50,11 +50,14 @@ KOBJC_EXPORT const char *object_getClassName(id object)
 	return object ? object->isa->name : "Nil";
 }
 
+/* GCC's header promises no atomic exchange, and GNUstep calls this for each object. */
 KOBJC_EXPORT Class object_setClass(id object, Class cls)
 {
-	return object ? __atomic_exchange_n(&object->isa, cls,
-					    __ATOMIC_ACQ_REL) :
-			NULL;
+	Class previous = object ? object->isa : NULL;
+
+	if (object)
+		__atomic_store_n(&object->isa, cls, __ATOMIC_RELEASE);
+	return previous;
 }
 
 KOBJC_EXPORT void *object_getIndexedIvars(id object)

@@ -59,9 +59,8 @@ static uintptr_t ask(Class cls, SEL sel)
 
 	for (;;) {
 		if (kobjc_search(&request) && request.table)
-			__atomic_store_n(&cls->table,
-					 kobjc_pointer(request.table),
-					 __ATOMIC_RELEASE);
+			kobjc_class_set_table(cls,
+					      kobjc_pointer(request.table));
 		if (request.action != KOBJC_ACTION_INITIALIZE)
 			return request.imp;
 		kobjc_call_initialize(&request, sel_registerName("initialize"));

@@ -5,11 +5,6 @@
 
 #include "abi.h"
 
-static inline const struct kobjc_table *kobjc_class_table(Class cls)
-{
-	return __atomic_load_n(&cls->table, __ATOMIC_ACQUIRE);
-}
-
 /* The method that a message would run, or NULL. Sends +initialize first. */
 IMP kobjc_find_imp(Class cls, SEL sel);
 

@@ -5,10 +5,8 @@
  */
 
 #include "class.h"
-#include "dispatch/probe.h"
 #include "forward.h"
 #include "lookup.h"
-#include "selector.h"
 #include "send.h"
 
 struct objc_super {
@@ -33,55 +31,55 @@ __attribute__((noinline)) static IMP look_up_slowly(id receiver, SEL sel,
 	return imp ?: kobjc_forwarding_method(receiver, sel);
 }
 
-static inline bool is_cached(Class cls, SEL sel, uintptr_t *imp)
+static inline IMP look_up(id receiver, SEL sel, Class cls)
 {
-	return __builtin_expect(kobjc_probe(kobjc_class_table(cls),
-					    (uintptr_t)kobjc_selector_name(sel),
-					    imp) &&
-					*imp > KOBJC_FORWARD_MARKER,
-				1);
+	uintptr_t imp = kobjc_cached_imp(cls, sel);
+
+	if (__builtin_expect(imp > KOBJC_FORWARD_MARKER, 1))
+		return (IMP)imp;
+	return look_up_slowly(receiver, sel, cls);
 }
 
 /* A hit stays within one cache line. */
 __attribute__((aligned(64))) IMP objc_msg_lookup(id receiver, SEL sel)
 {
-	uintptr_t imp;
-
 	if (__builtin_expect(!receiver, 0))
 		return (IMP)(void *)nil_method;
-	if (is_cached(receiver->isa, sel, &imp))
-		return (IMP)imp;
-	return look_up_slowly(receiver, sel, receiver->isa);
+	return look_up(receiver, sel, receiver->isa);
 }
 
 KOBJC_EXPORT __attribute__((aligned(64))) IMP
 objc_msg_lookup_super(const struct objc_super *super, SEL sel)
 {
-	uintptr_t imp;
-
 	if (__builtin_expect(!super->self, 0))
 		return (IMP)(void *)nil_method;
-	if (is_cached(super->superclass, sel, &imp))
-		return (IMP)imp;
-	return look_up_slowly(NULL, sel, super->superclass);
+	return look_up(NULL, sel, super->superclass);
 }
 
 KOBJC_EXPORT IMP class_getMethodImplementation(Class cls, SEL sel)
 {
-	uintptr_t imp;
-
-	if (!cls || !sel)
-		return NULL;
-	return is_cached(cls, sel, &imp) ? (IMP)imp :
-					   look_up_slowly(NULL, sel, cls);
+	return cls && sel ? look_up(NULL, sel, cls) : NULL;
 }
 
-KOBJC_EXPORT BOOL class_respondsToSelector(Class cls, SEL sel)
+__attribute__((noinline)) static BOOL responds_slowly(Class cls, SEL sel)
+{
+	return kobjc_find_imp(cls, sel) != NULL;
+}
+
+/* GNUstep asks this for each object that it makes or frees, mostly in vain. */
+KOBJC_EXPORT __attribute__((aligned(64))) BOOL
+class_respondsToSelector(Class cls, SEL sel)
 {
 	uintptr_t imp;
 
-	return cls && sel &&
-	       (is_cached(cls, sel, &imp) || kobjc_find_imp(cls, sel));
+	if (__builtin_expect(!cls || !sel, 0))
+		return false;
+	imp = kobjc_cached_imp(cls, sel);
+	/* A metaclass has Object to try as well. */
+	if (imp == KOBJC_FORWARD_MARKER &&
+	    !kobjc_class_is(cls, KOBJC_INFO_META))
+		return false;
+	return imp > KOBJC_FORWARD_MARKER ? true : responds_slowly(cls, sel);
 }
 
 /* Not in GCC's headers, but programs in Debian call it. */
