@@ -3,6 +3,7 @@
 #include "stripe.h"
 
 #include <objc/objc-arc.h>
+#include <sys/single_threaded.h>
 
 #include "kernel/report.h"
 
@@ -114,14 +115,25 @@ void kobjc_await_loans(struct kobjc_stripe *stripe, id obj)
 	}
 }
 
+/*
+ * With no other thread there is nothing to keep out, and each page that a fork
+ * handler writes to is copied in both processes.
+ */
+static __thread bool forks_alone;
+
 static void lock_all(void)
 {
+	forks_alone = __libc_single_threaded;
+	if (forks_alone)
+		return;
 	for (size_t i = 0; i < KOBJC_STRIPES; i++)
 		pthread_mutex_lock(&kobjc_stripes[i].lock);
 }
 
 static void unlock_all(void)
 {
+	if (forks_alone)
+		return;
 	for (size_t i = 0; i < KOBJC_STRIPES; i++)
 		kobjc_unlock_stripe(&kobjc_stripes[i]);
 }
@@ -129,6 +141,8 @@ static void unlock_all(void)
 /* The other threads are gone, and with them their loans and their waits. */
 static void unlock_all_in_child(void)
 {
+	if (forks_alone)
+		return;
 	for (size_t i = 0; i < KOBJC_STRIPES; i++) {
 		struct kobjc_loan **link = &kobjc_stripes[i].loans;
 
