@@ -7,7 +7,7 @@
 include tests/runtime/programs.mk
 
 BENCH := $(B)/bench
-BENCH_GROUPS := sends variety probes objects entries memory cold size
+BENCH_GROUPS := sends variety probes objects entries memory cold libraries size
 ROWS := $(BENCH_GROUPS)
 
 PACKAGES_bench += $(INLINE_PACKAGES) libobjc-12-dev python3
@@ -105,6 +105,30 @@ $(eval $(call bench_program,kobjc,entries,short,0,entries.m,-rdynamic))
 $(BENCH)/kobjc/more.so: $(BENCH)/kobjc/classes-1.o | $(LIB_FILES)
 	$(Q)$(BENCH_CC) -shared -o $@ $< $(bench_libs-kobjc)
 
+# $(call bench_member,RUNTIME or c,NUMBER,NUMBER BEFORE). In C the names are
+# those of symbols, which libraries.c knows by an underscore.
+bench_member_name = $(if $(filter c,$(1)),_)Group000Member$(2)
+define bench_member
+$(BENCH)/$(1)/Group000-$(2).so: tests/bench/member.m $(3:%=$(BENCH)/$(1)/Group000-%.so) \
+		$(bench_needs-$(1)) | $(if $(filter kobjc%,$(1)),$(LIB_FILES))
+	$$(call say,OBJC)
+	@mkdir -p $$(@D)
+	$$(Q)$$(BENCH_CC) $$(bench_cflags-$(1)) -DMEMBER=$(call bench_member_name,$(1),$(2)) \
+		$(3:%=-DBASE=$(call bench_member_name,$(1),%)) -shared -fPIC -o $$@ $$< \
+		$$(addprefix -Wl$$(comma),$$(filter $(BENCH)/%.so,$$^)) \
+		-Wl,-soname,$$(@F),-rpath,'$$$$ORIGIN' \
+		$$(bench_libs-$(1))
+endef
+
+bench_cflags-c := -x c
+$(foreach runtime,c kobjc $(BENCH_PEERS),$(foreach pair,1: 2:1 3:2 4:3 5:4,$(eval \
+	$(call bench_member,$(runtime),$(word 1,$(subst :, ,$(pair))),$(word 2,$(subst :, ,$(pair)))))))
+
+$(BENCH)/%/libraries: tests/bench/libraries.c $(BENCH)/sample.o \
+		| $(BENCH)/%/Group000-5.so $(BENCH)/c/Group000-5.so
+	$(call say,CC)
+	$(Q)$(BENCH_CC) -o $@ $^
+
 # The targets that are counts, not times, are tests as well.
 $(eval $(call bench_program,kobjc,first-use,short,0,first-use.m))
 $(call test_program,bench/system-calls,system-calls.m)
@@ -123,6 +147,7 @@ bench_group-memory := $(BENCH)/kobjc/large \
 	$(call bench_files,kobjc $(BENCH_PEERS),short wide)
 bench_group-cold := $(BENCH)/kobjc/large \
 	$(call bench_files,kobjc $(BENCH_PEERS),short)
+bench_group-libraries := $(call bench_files,kobjc $(BENCH_PEERS),libraries)
 bench_group-size := $(call bench_files,kobjc kobjc-inline,short nsobject.o)
 
 .PHONY: bench

@@ -70,7 +70,11 @@ def qemu_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
             Job("start-large", ["large"], ["kobjc"], 7, {}),
             Job("change-short", ["short", "changes"], plain, 5, {}),
             Job("change-large", ["large", "changes"], ["kobjc"], 5, {}),
-        ]
+        ],
+        "libraries": [
+            Job(f"dlopen-{step}", ["libraries", step, ".", "../c"], plain, 1, {})
+            for step in ("1", "5")
+        ],
     }
 
 

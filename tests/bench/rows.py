@@ -222,6 +222,16 @@ def cold(samples: Samples) -> Iterator[Row]:
         yield result
 
 
+def libraries(samples: Samples) -> Iterator[Row]:
+    for step, title in (1, "dlopen, 1,000th library"), (5, "dlopen, 200th five"):
+        times, c = samples[f"dlopen-{step}/objc"], samples[f"dlopen-{step}/c"]
+        yield row(title, "ms", times, 1e6)
+        over = {name: ratios(times[name], c[name]) for name in times}
+        result = row(title, "x C", over)
+        result.at_most("kobjc", over["kobjc"], 2)
+        yield result
+
+
 def size(samples: Samples) -> Iterator[Row]:
     yield row("code for each send of a loop", "bytes", samples["size/loop"], 32)
     yield row("code of tests/objects/nsobject.m", "bytes", samples["size/file"])
@@ -235,5 +245,6 @@ GROUPS = {
     "entries": ("Kernel entries", entries),
     "memory": ("Memory (UML)", memory),
     "cold": ("Cold paths (QEMU)", cold),
+    "libraries": ("Many libraries (QEMU)", libraries),
     "size": ("Code size", size),
 }
