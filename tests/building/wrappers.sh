@@ -36,6 +36,14 @@ test_programs_and_libraries_run() {
 	expect output "$(<printed)" $'42 c\n42 c++\n42 c kept\n42 c unloaded'
 }
 
+# The flags that usage.rst gives. Debian 12's lld reads only clang 14's bitcode.
+test_link_time_optimization_with_arc() {
+	KOBJC_CLANG=clang-14 cc -O2 -flto -fobjc-arc -fuse-ld=lld \
+		-Xlinker '--lto-newpm-passes=lto<O2>,function(objc-arc-contract)' \
+		"$sources/program.m" send.o -o optimized
+	expect output "$(kobjc-run --guest uml --timeout 600 ./optimized)" '42 c'
+}
+
 test_steps_that_do_not_link() {
 	local step
 
