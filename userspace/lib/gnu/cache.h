@@ -9,12 +9,7 @@
 
 #include "abi.h"
 #include "dispatch/probe.h"
-
-/* The markers. objc_msg_lookup() tells both from a method in one comparison. */
-#define KOBJC_MISS_MARKER 0
-#define KOBJC_FORWARD_MARKER 1
-
-#define KOBJC_MASK_BITS 16
+#include "offsets.h"
 
 static inline void kobjc_class_set_table(Class cls,
 					 const struct kobjc_table *table)

@@ -4,15 +4,26 @@
  * no trampoline, and never returns one of the kernel's markers.
  */
 
+#include <assert.h>
+
 #include "class.h"
 #include "forward.h"
 #include "lookup.h"
-#include "send.h"
 
 struct objc_super {
 	id self;
 	Class superclass;
 };
+
+static_assert(CLASS_CACHE == offsetof(struct objc_class, cache), "");
+static_assert(TABLE_SELECTOR ==
+		      offsetof(struct kobjc_table, buckets[0].selector),
+	      "");
+static_assert(TABLE_IMP == offsetof(struct kobjc_table, buckets[0].imp), "");
+static_assert(TABLE_MASK == offsetof(struct kobjc_table, mask), "");
+static_assert(sizeof(struct kobjc_bucket) == BUCKET_SIZE, "");
+static_assert(SUPER_SELF == offsetof(struct objc_super, self), "");
+static_assert(SUPER_CLASS == offsetof(struct objc_super, superclass), "");
 
 /* The first argument is nil, or else the address of a returned structure. */
 KOBJC_EXPORT id nil_method(id first_argument)
@@ -31,34 +42,30 @@ __attribute__((noinline)) static IMP look_up_slowly(id receiver, SEL sel,
 	return imp ?: kobjc_forwarding_method(receiver, sel);
 }
 
-static inline IMP look_up(id receiver, SEL sel, Class cls)
+/* These two take over from probe.S. */
+IMP kobjc_msg_lookup(id receiver, SEL sel)
 {
-	uintptr_t imp = kobjc_cached_imp(cls, sel);
-
-	if (__builtin_expect(imp > KOBJC_FORWARD_MARKER, 1))
-		return (IMP)imp;
-	return look_up_slowly(receiver, sel, cls);
+	if (!receiver)
+		return (IMP)(void *)nil_method;
+	return look_up_slowly(receiver, sel, receiver->isa);
 }
 
-/* A hit stays within one cache line. */
-__attribute__((aligned(64))) IMP objc_msg_lookup(id receiver, SEL sel)
+IMP kobjc_msg_lookup_super(const struct objc_super *super, SEL sel)
 {
-	if (__builtin_expect(!receiver, 0))
+	if (!super->self)
 		return (IMP)(void *)nil_method;
-	return look_up(receiver, sel, receiver->isa);
-}
-
-KOBJC_EXPORT __attribute__((aligned(64))) IMP
-objc_msg_lookup_super(const struct objc_super *super, SEL sel)
-{
-	if (__builtin_expect(!super->self, 0))
-		return (IMP)(void *)nil_method;
-	return look_up(NULL, sel, super->superclass);
+	return look_up_slowly(NULL, sel, super->superclass);
 }
 
 KOBJC_EXPORT IMP class_getMethodImplementation(Class cls, SEL sel)
 {
-	return cls && sel ? look_up(NULL, sel, cls) : NULL;
+	uintptr_t imp;
+
+	if (!cls || !sel)
+		return NULL;
+	imp = kobjc_cached_imp(cls, sel);
+	return imp > KOBJC_FORWARD_MARKER ? (IMP)imp :
+					    look_up_slowly(NULL, sel, cls);
 }
 
 __attribute__((noinline)) static BOOL responds_slowly(Class cls, SEL sel)
