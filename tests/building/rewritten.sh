@@ -1,73 +1,86 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
 # Programs and libraries work after packagers' tools have rewritten them.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016 # for perl, and the guest's shell, to expand
 . "$(dirname "$0")/../guest/tap.sh"
 
 built=$KOBJC_BUILD/tests/runtime
 long_path=$(printf '/somewhere/else%.0s' {1..400})
+programs=()
 
-# rewrite DIRECTORY FILES COMMAND...: runs the command on a copy of each file.
-# The copies of libraries take the place of the originals.
+# rewrite DIRECTORY FILES COMMAND...: runs the command on a copy of each file, in
+# a new directory that it leaves in $copies.
 rewrite() {
 	local file
 
-	rm -rf copies && mkdir copies
+	copies=$(mktemp -d "$PWD/copies.XXXX")
 	for file in $2; do
-		cp "$1/$file" copies
-		"${@:3}" "copies/$file"
-		! cmp -s "$1/$file" "copies/$file" || expect "$file" unchanged changed
+		cp "$1/$file" "$copies"
+		"${@:3}" "$copies/$file"
+		! cmp -s "$1/$file" "$copies/$file" || expect "$file" unchanged changed
 	done
-	export LD_LIBRARY_PATH=$PWD/copies
 }
 
-expect_pass() {
-	expect_status 0 "copies/$1" || cat out
-	expect_in out '^ok '
+# Runs each of $programs with the libraries beside it in place of the originals,
+# all in one boot. Each has to succeed, and to print the pattern.
+expect_each_prints() {
+	local program
+
+	kobjc-run --guest uml --timeout 600 sh -c 'for each; do
+		LD_LIBRARY_PATH=${each%/*} "$each" >"$each.out" 2>&1
+		echo "status $?" >>"$each.out"
+	done' - "${programs[@]}"
+	for program in "${programs[@]}"; do
+		expect_in "$program.out" "$1"
+		expect_in "$program.out" "^status ${2:-0}$"
+	done
 }
 
-# survives LINKER COMMAND...
-survives() {
+# add_linked LINKER COMMAND...
+add_linked() {
 	rewrite "$built/linking/$1" 'pie no-pie libroot.so libcategories.so libclassless.so' "${@:2}"
-	expect_pass pie
-	expect_pass no-pie
+	programs+=("$copies"/{pie,no-pie})
 }
 
-# The test of a launch sees whether all images were found before any +load ran.
-launches_after() {
+# This program sees whether all images were found before any +load ran.
+add_launch() {
 	rewrite "$built/O2" 'launch libroot.so liblower.so libupper.so libbeside.so' "$@"
-	expect_pass launch
+	programs+=("$copies/launch")
 }
 
 test_patchelf() {
 	local linker
 
 	for linker in bfd gold lld mold; do
-		survives $linker patchelf --add-rpath "$long_path"
+		add_linked $linker patchelf --add-rpath "$long_path"
 	done
-	survives bfd patchelf --add-needed libm.so.6
-	launches_after patchelf --add-rpath "$long_path"
-}
+	add_linked bfd patchelf --add-needed libm.so.6
+	add_launch patchelf --add-rpath "$long_path"
 
-test_patchelf_on_a_host_in_c() {
 	rewrite "$built/O2" c-host patchelf --add-rpath "$long_path"
-	expect_pass c-host
-}
+	programs+=("$copies/c-host")
 
-test_patchelf_on_the_runtime() {
 	rewrite "$KOBJC_BUILD/lib" libkobjc.so.1 patchelf --add-rpath "$long_path"
-	cp "$built/linking/bfd/no-pie" copies
-	expect_pass no-pie
+	cp "$built/linking/bfd/no-pie" "$copies"
+	programs+=("$copies/no-pie")
+	expect_each_prints '^ok '
 }
 
-test_strip() {
-	survives bfd strip --strip-all
-	survives mold strip --strip-unneeded --remove-section=.comment
+test_patchelf_and_gccs_runtime() {
+	local gnu=$KOBJC_BUILD/tests/building/gnu names=({bfd,gold,lld,mold}.{pie,no-pie})
+
+	rewrite "$gnu" "${names[*]}" patchelf --add-rpath "$long_path"
+	cp "${names[@]/#/$gnu/}" .
+	programs=("${names[@]/#/$PWD/}" "${names[@]/#/$copies/}")
+	expect_each_prints '^42 1$'
 }
 
-test_note_removed() {
-	survives bfd objcopy --remove-section=.note.kobjc
-	launches_after objcopy --remove-section='.note*'
+test_strip_and_objcopy() {
+	add_linked bfd strip --strip-all
+	add_linked mold strip --strip-unneeded --remove-section=.comment
+	add_linked bfd objcopy --remove-section=.note.kobjc
+	add_launch objcopy --remove-section='.note*'
+	expect_each_prints '^ok '
 }
 
 # replace_bytes PATTERN REPLACEMENT FILE
@@ -75,20 +88,17 @@ replace_bytes() {
 	perl -0777 -pi -e "s/$1/$2/s" "$3"
 }
 
+# An optimizer of binaries may choose another encoding. This sets an idle REX bit.
 test_constructor_that_is_not_recognized() {
-	survives lld recode_constructor
-}
-
-# Puts a redundant REX bit in the first instruction, as an optimizer of
-# binaries might choose another encoding.
-recode_constructor() {
-	replace_bytes '\x48(\x8d\x3d....\xff\x25)' '\x4a$1' "$1"
+	add_linked lld replace_bytes '\x48(\x8d\x3d....\xff\x25)' '\x4a$1'
+	expect_each_prints '^ok '
 }
 
 test_later_format_names_the_file() {
 	rewrite "$built/linking/bfd" libcategories.so replace_bytes '\x01(\0\0\0kobjc\0)' '\x63$1'
-	expect_status 134 "$built/linking/bfd/pie"
-	expect_in err "$PWD/copies/libcategories.so was linked with a later kobjc \(note type 99\)"
+	cp "$built/linking/bfd/pie" "$copies"
+	programs=("$copies/pie")
+	expect_each_prints "$copies/libcategories.so was linked with a later kobjc \(note type 99\)" 134
 }
 
 run_cases

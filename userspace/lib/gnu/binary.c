@@ -15,26 +15,46 @@ static struct kobjc_binary *binaries;
 /* For a module that a program has put together in memory. */
 static const struct kobjc_binary no_binary = { .path = "" };
 
+static void add_segment(struct kobjc_binary *binary, uintptr_t start,
+			const Elf64_Phdr *segment)
+{
+	bool follows_constants = binary->constant_end == binary->end;
+
+	if (!binary->start)
+		binary->start = start;
+	binary->end = start + segment->p_memsz;
+	if (segment->p_flags & PF_W)
+		return;
+
+	/* patchelf may have put a writable segment in front. */
+	if (!binary->constant_start)
+		binary->constant_start = start;
+	else if (!follows_constants)
+		return;
+	binary->constant_end = binary->end;
+}
+
+struct measurement {
+	const struct link_map *object;
+	struct kobjc_binary *binary;
+};
+
+/* _dl_find_object() gives only one segment of an executable that has gaps. */
 static int measure_segments(struct dl_phdr_info *info, size_t size, void *data)
 {
-	struct kobjc_binary *binary = data;
-	bool writable = false, found = false;
+	const struct measurement *wanted = data;
 
 	(void)size;
+	if (info->dlpi_name != wanted->object->l_name ||
+	    info->dlpi_addr != wanted->object->l_addr)
+		return 0;
 	for (const Elf64_Phdr *segment = info->dlpi_phdr;
-	     segment < info->dlpi_phdr + info->dlpi_phnum; segment++) {
-		uintptr_t start = info->dlpi_addr + segment->p_vaddr;
-
-		if (segment->p_type != PT_LOAD)
-			continue;
-		if (!kobjc_binary_contains(binary, (const void *)start))
-			return 0;
-		found = true;
-		writable |= segment->p_flags & PF_W;
-		if (!writable)
-			binary->constant_end = start + segment->p_memsz;
-	}
-	return found;
+	     segment < info->dlpi_phdr + info->dlpi_phnum; segment++)
+		if (segment->p_type == PT_LOAD)
+			add_segment(wanted->binary,
+				    info->dlpi_addr + segment->p_vaddr,
+				    segment);
+	return 1;
 }
 
 static const char *pin(const struct link_map *object)
@@ -62,10 +82,8 @@ const struct kobjc_binary *kobjc_binary_keep(const void *address)
 	binary = kobjc_must(calloc(1, sizeof(*binary)));
 	binary->path = pin(found.dlfo_link_map);
 	binary->is_executable = !*found.dlfo_link_map->l_name;
-	binary->start = (uintptr_t)found.dlfo_map_start;
-	binary->end = (uintptr_t)found.dlfo_map_end;
-	binary->constant_end = binary->start;
-	dl_iterate_phdr(measure_segments, binary);
+	dl_iterate_phdr(measure_segments,
+			&(struct measurement){ found.dlfo_link_map, binary });
 	binary->next = binaries;
 	__atomic_store_n(&binaries, binary, __ATOMIC_RELEASE);
 	return binary;
@@ -78,5 +96,6 @@ bool kobjc_is_constant(const void *address)
 
 	while (binary && !kobjc_binary_contains(binary, address))
 		binary = binary->next;
-	return binary && (uintptr_t)address < binary->constant_end;
+	return binary && (uintptr_t)address >= binary->constant_start &&
+	       (uintptr_t)address < binary->constant_end;
 }

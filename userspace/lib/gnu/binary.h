@@ -13,8 +13,8 @@ struct kobjc_binary {
 	bool is_executable;
 	/* All of its segments. */
 	uintptr_t start, end;
-	/* The read-only ones, which come first. */
-	uintptr_t constant_end;
+	/* The first run of read-only ones. */
+	uintptr_t constant_start, constant_end;
 };
 
 /*
