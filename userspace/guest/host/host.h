@@ -64,13 +64,14 @@ char *format_string(const char *format, ...)
 	__attribute__((format(printf, 1, 2)));
 FILE *open_buffer(char **bytes, size_t *size);
 void open_pipe(int ends[2]);
+FILE *read_command(char **argv, bool quiet, pid_t *pid);
 char *installed_path(const char *name);
 
 /* options.c */
 void parse_options(struct options *options, int argc, char **argv);
 
 /* gnu.c */
-void choose_gnu_library(void);
+void choose_gnu_library(const char *command);
 
 /* prepare.c */
 void prepare_boot_files(struct boot_files *files, const char *kernel,

@@ -114,7 +114,7 @@ int main(int argc, char **argv)
 
 	parse_options(&options, argc, argv);
 	if (options.gnu)
-		choose_gnu_library();
+		choose_gnu_library(options.command[0]);
 	if (!options.needs_guest && device_is_usable())
 		run_here(&options);
 

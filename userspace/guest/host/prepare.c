@@ -2,29 +2,8 @@
 /* Asks kobjc-kernel, which builds them if need be, for the files to boot. */
 #include "host.h"
 
-#include <fcntl.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
-
-static pid_t start_helper(char **argv, int output)
-{
-	posix_spawn_file_actions_t actions;
-	pid_t pid;
-	int error;
-
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
-					 O_RDONLY, 0);
-	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-	error = posix_spawn(&pid, argv[0], &actions, NULL, argv, environ);
-	if (error)
-		die("cannot run %s: %s", argv[0], strerror(error));
-	posix_spawn_file_actions_destroy(&actions);
-	return pid;
-}
 
 static char *read_line(FILE *stream)
 {
@@ -48,17 +27,11 @@ void prepare_boot_files(struct boot_files *files, const char *kernel,
 		(char *)kernel,
 	};
 	FILE *paths;
-	int ends[2];
 	pid_t pid;
 
 	for (size_t i = 0; i < options->make_variable_count; i++)
 		argv[3 + i] = options->make_variables[i];
-	open_pipe(ends);
-	pid = start_helper(argv, ends[1]);
-	close(ends[1]);
-	paths = fdopen(ends[0], "r");
-	if (!paths)
-		die("out of memory");
+	paths = read_command(argv, false, &pid);
 
 	files->image = read_line(paths);
 	files->initramfs = read_line(paths);

@@ -5,8 +5,10 @@
 #include <err.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <spawn.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 void die(const char *format, ...)
@@ -44,6 +46,33 @@ void open_pipe(int ends[2])
 {
 	if (pipe2(ends, O_CLOEXEC))
 		die("cannot make a pipe: %m");
+}
+
+/* Starts @argv without input, and returns its output. @quiet drops its errors. */
+FILE *read_command(char **argv, bool quiet, pid_t *pid)
+{
+	posix_spawn_file_actions_t actions;
+	int ends[2], error;
+	FILE *output;
+
+	open_pipe(ends);
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
+					 O_RDONLY, 0);
+	if (quiet)
+		posix_spawn_file_actions_addopen(&actions, STDERR_FILENO,
+						 "/dev/null", O_WRONLY, 0);
+	error = posix_spawn(pid, argv[0], &actions, NULL, argv, environ);
+	if (error)
+		die("cannot run %s: %s", argv[0], strerror(error));
+	posix_spawn_file_actions_destroy(&actions);
+	close(ends[1]);
+
+	output = fdopen(ends[0], "r");
+	if (!output)
+		die("out of memory");
+	return output;
 }
 
 /* Relative to this program, so that build and installed trees can be moved. */
