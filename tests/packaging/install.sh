@@ -39,11 +39,43 @@ test_wrapper_uses_the_installed_tree() {
 	expect_in wrapped.d "$prefix/include/kobjc/objc/"
 }
 
+# The outer kobjc-run boots a guest, in which the inner one finds the module.
+test_gnu_programs_get_the_installed_library() {
+	echo '{ key = value; }' >list
+	kobjc-run --gnu --guest uml --timeout 600 sh -ec '
+		LD_DEBUG=files plparse list 2>in-guest
+		env -u LD_LIBRARY_PATH LD_DEBUG=files kobjc-run --gnu plparse list 2>direct'
+	for log in in-guest direct; do
+		expect_in $log "calling init: $prefix/lib/kobjc/gnu/libobjc.so.4"
+		expect_in $log 'a dictionary'
+	done
+}
+
+test_gcc_and_clang_build_with_kobjc_gnu() {
+	local flags program
+
+	cat >gnu.m <<-'END'
+		#include <objc/NXConstStr.h>
+		#include <stdio.h>
+		int main(void) { puts([@"built" cString]); return 0; }
+	END
+	read -ra flags < <(pkg-config --cflags --libs kobjc-gnu)
+	gcc gnu.m "${flags[@]}" -o from-gcc
+	"$CLANG" -fobjc-runtime=gcc gnu.m "${flags[@]}" -o from-clang
+	for program in from-gcc from-clang; do
+		ldd $program >libraries
+		expect_in libraries "$prefix/lib/kobjc/gnu/libobjc.so.4"
+	done
+	kobjc-run --guest uml --timeout 600 sh -c './from-gcc && ./from-clang' >told
+	expect output "$(xargs <told)" 'built built'
+}
+
 # Debug information aside, which names the sources as it must.
 test_nothing_leads_to_the_checkout() {
 	local file
 
-	expect links "$(find "$prefix" -type l)" ''
+	expect links "$(find "$prefix" -type l -printf '%P %l')" \
+		'lib/kobjc/gnu/libobjc.so libobjc.so.4'
 	while read -r file; do
 		objcopy --strip-debug "$file" bare 2>/dev/null || cp "$file" bare
 		if grep -qF -e "$KOBJC_SOURCE/" -e "$KOBJC_BUILD/" bare; then
@@ -80,8 +112,14 @@ test_staging_and_uninstalling() {
 	expect collisions "$(comm -12 ours theirs)" ''
 	expect shadows "$(grep -E '^/usr/(include/objc/|lib/libobjc)' ours)" ''
 
+	expect_in stage/usr/lib/pkgconfig/kobjc-gnu.pc '^libdir=/usr/lib/kobjc/gnu$'
+	/sbin/ldconfig -n -X -v stage/usr/lib >cached
+	expect_in cached 'libkobjc\.so\.1'
+	expect 'in the cache' "$(grep libobjc cached)" ''
+	expect configuration "$(grep ld.so.conf ours)" ''
+
 	run_make uninstall PREFIX=/usr DESTDIR="$PWD/stage"
-	expect left "$(find stage -type f -o -name '*kobjc*')" ''
+	expect left "$(find stage ! -type d -o -name '*kobjc*')" ''
 }
 
 test_relative_prefix_is_refused() {

@@ -36,4 +36,19 @@ $(B)/lib/pkgconfig/kobjc-gnu.pc: userspace/lib/gnu/kobjc-gnu.pc.in userspace/lib
 	@mkdir -p $(@D)
 	$(Q)$(call gnu_pc,$(B)) > $@
 
+.PHONY: install-gnu uninstall-gnu
+install: install-gnu
+uninstall: uninstall-gnu
+install-gnu uninstall-gnu: INTO = $(DESTDIR)$(PREFIX)
+
+install-gnu: $(GNU_LIBRARY)
+	$(if $(filter /%,$(PREFIX)),,$(error PREFIX must be an absolute path))
+	install -D -m 644 -t '$(INTO)/$(GNU_DIR)' $(GNU_LIBRARY)
+	ln -sf $(GNU_SONAME) '$(INTO)/$(GNU_DIR)/libobjc.so'
+	$(call gnu_pc,$(PREFIX)) | install -D -m 644 /dev/stdin '$(INTO)/lib/pkgconfig/kobjc-gnu.pc'
+
+uninstall-gnu:
+	rm -f $(foreach file,$(GNU_FILES:$(B)/%=%),'$(INTO)/$(file)')
+	[ ! -d '$(INTO)/$(GNU_DIR)' ] || rmdir --ignore-fail-on-non-empty '$(INTO)/$(GNU_DIR)'
+
 -include $(GNU_OBJECTS:.o=.d)
