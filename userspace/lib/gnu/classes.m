@@ -26,14 +26,14 @@ BOOL protocol_isEqual(Protocol *a, id b);
 
 @implementation Object
 
-- (Class)class
-{
-	return *(Class *)(void *)self;
-}
-
 - (BOOL)isEqual:(id)object
 {
 	return self == object;
+}
+
+- (Class)class
+{
+	return *(Class *)(void *)self;
 }
 
 @end
@@ -49,14 +49,14 @@ BOOL protocol_isEqual(Protocol *a, id b);
 
 @implementation NXConstantString
 
-- (const char *)cString
-{
-	return c_string;
-}
-
 - (unsigned int)length
 {
 	return len;
+}
+
+- (const char *)cString
+{
+	return c_string;
 }
 
 @end

@@ -118,14 +118,13 @@ objc_layout_structure_next_member(struct objc_struct_layout *layout)
 	layout->record_align =
 		larger(layout->record_align, field_alignment(field));
 
-	if (is_union(layout))
-		return true;
-	if (*field == 'b') {
-		read_bit_field(field, &position, &field);
-		layout->record_size = position;
-	} else {
+	/* In a union too, though no field of one begins there. */
+	if (*field != 'b') {
 		layout->record_size =
 			round_up(layout->record_size, field_alignment(field));
+	} else if (!is_union(layout)) {
+		read_bit_field(field, &position, &field);
+		layout->record_size = position;
 	}
 	return true;
 }

@@ -12,12 +12,12 @@
 #include "method.h"
 #include "wait.h"
 
-static Class alloc_half(unsigned long kind, size_t extra_bytes)
+/* The extra bytes begin at @size, which clang makes more than a class needs. */
+static Class alloc_half(unsigned long kind, size_t size, size_t extra_bytes)
 {
-	size_t size;
 	Class half;
 
-	if (__builtin_add_overflow(sizeof(*half), extra_bytes, &size))
+	if (__builtin_add_overflow(size, extra_bytes, &size))
 		kobjc_fatal("out of memory");
 	half = kobjc_must(calloc(1, size));
 	half->info = kind | KOBJC_INFO_CONSTRUCTING;
@@ -54,6 +54,7 @@ KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
 		.superclass = kobjc_address(superclass),
 		.name = kobjc_address(name),
 	};
+	size_t class_size = sizeof(struct objc_class);
 	Class cls, meta;
 
 	if (!name || objc_getClass(name) ||
@@ -61,14 +62,16 @@ KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
 		return NULL;
 	kobjc_prepare_request(superclass ?: kobjc_object_class, NULL);
 
-	cls = alloc_half(KOBJC_INFO_CLASS, extra_bytes);
-	meta = alloc_half(KOBJC_INFO_META, extra_bytes);
+	if (superclass && superclass->isa->instance_size > (long)class_size)
+		class_size = superclass->isa->instance_size;
+	cls = alloc_half(KOBJC_INFO_CLASS, class_size, extra_bytes);
+	meta = alloc_half(KOBJC_INFO_META,
+			  kobjc_object_class->isa->instance_size, extra_bytes);
 	cls->isa = meta;
 	cls->name = kobjc_must(strdup(name));
 	cls->instance_size = superclass ? superclass->instance_size : 0;
 	meta->name = cls->name;
-	meta->instance_size = superclass ? superclass->isa->instance_size :
-					   (long)sizeof(*meta);
+	meta->instance_size = (long)class_size;
 	kobjc_class_prepare(cls);
 	kobjc_class_set_superclass(cls, superclass);
 

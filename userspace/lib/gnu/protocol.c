@@ -111,9 +111,8 @@ KOBJC_EXPORT BOOL
 protocol_conformsToProtocol(const struct kobjc_protocol *protocol,
 			    const struct kobjc_protocol *other)
 {
-	return is_protocol(protocol) && is_protocol(other) &&
-	       (protocol_isEqual(protocol, other) ||
-		includes(protocol->parents, other));
+	return (protocol && protocol_isEqual(protocol, other)) ||
+	       (is_protocol(protocol) && includes(protocol->parents, other));
 }
 
 KOBJC_EXPORT BOOL
