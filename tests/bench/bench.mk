@@ -7,7 +7,7 @@
 include tests/runtime/programs.mk
 
 BENCH := $(B)/bench
-BENCH_GROUPS := sends variety probes objects entries memory cold libraries size
+BENCH_GROUPS := sends variety probes objects entries memory cold libraries gnu size
 ROWS := $(BENCH_GROUPS)
 
 PACKAGES_bench += $(INLINE_PACKAGES) libobjc-12-dev python3
@@ -148,6 +148,7 @@ bench_group-memory := $(BENCH)/kobjc/large \
 bench_group-cold := $(BENCH)/kobjc/large \
 	$(call bench_files,kobjc $(BENCH_PEERS),short)
 bench_group-libraries := $(call bench_files,kobjc $(BENCH_PEERS),libraries)
+bench_group-gnu := gnu-bench-programs
 bench_group-size := $(call bench_files,kobjc kobjc-inline,short nsobject.o)
 
 .PHONY: bench

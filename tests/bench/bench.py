@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from chart import chart
+from gnu_rows import gnu, gnu_qemu_jobs, gnu_uml_jobs
 from measure import Job, Samples, no_samples
 from rows import COLLIDING_ROOTS, GROUPS, OBJECT_WORK, PEERS, Figure, Row, Verdict
 
@@ -19,6 +20,8 @@ GUEST_MIB = 3072
 # Each launch has other addresses; each turn is one short sample.
 LAUNCHES = 5
 TURNS = 15
+
+GROUPS["gnu"] = ("Programs built for GCC's runtime (UML)", gnu)
 
 
 def uml_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
@@ -53,6 +56,7 @@ def uml_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
             Job("objects", ["objects"], with_arc, LAUNCHES, work),
             Job("threaded", ["objects", "thread"], with_arc, LAUNCHES, work),
         ],
+        "gnu": gnu_uml_jobs(LAUNCHES, TURNS),
         "entries": [Job("entries", ["entries", "./more.so"], ["kobjc"], 1, {})],
         "memory": [
             Job("peak-short", ["short"], plain, 3, {}),
@@ -71,6 +75,7 @@ def qemu_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
             Job("change-short", ["short", "changes"], plain, 5, {}),
             Job("change-large", ["large", "changes"], ["kobjc"], 5, {}),
         ],
+        "gnu": gnu_qemu_jobs(),
         "libraries": [
             Job(f"dlopen-{step}", ["libraries", step, ".", "../c"], plain, 1, {})
             for step in ("1", "5")

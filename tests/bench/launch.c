@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: MIT
 /*
- * launch COMMAND [ARG...]: runs it in a new cgroup, and prints its time from
- * exec to exit and its peak memory. Only for a guest, where it is root.
+ * launch [--quiet|--profile] COMMAND [ARG...]: runs it in a new cgroup, and
+ * prints its time from exec to exit and its peak memory. Only for a guest, where
+ * it is root. Both options throw its output away, and the second preloads the
+ * profiler.so that lies beside this program.
  */
 #include "sample.h"
 
 #include <fcntl.h>
+#include <libgen.h>
 #include <sys/stat.h>
 
 static void join_cgroup(int cgroup)
@@ -24,6 +27,21 @@ static long peak_memory(int cgroup)
 	return strtol(text, NULL, 10);
 }
 
+static void apply_option(const char *option)
+{
+	int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	char *profiler;
+
+	if (!strcmp(option, "--profile")) {
+		REQUIRE(asprintf(&profiler, "%s/profiler.so",
+				 dirname(program_invocation_name)) > 0);
+		setenv("LD_PRELOAD", profiler, true);
+	}
+	dup2(STDOUT_FILENO, FIGURES_FD);
+	dup2(nowhere, STDOUT_FILENO);
+	dup2(nowhere, STDERR_FILENO);
+}
+
 int main(int argc, char **argv)
 {
 	char path[] = "/sys/fs/cgroup/bench-XXXXXX";
@@ -37,6 +55,8 @@ int main(int argc, char **argv)
 	*start = 0;
 	child = fork();
 	if (!child) {
+		if (argv[1][0] == '-')
+			apply_option(*++argv);
 		join_cgroup(cgroup);
 		*start = nanoseconds();
 		REQUIRE(!execv(argv[1], argv + 1));

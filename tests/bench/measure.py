@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,8 @@ class Job(NamedTuple):
     # Workloads to ask each launch for, and how often. Without any, the program
     # is run under "launch" and prints its own figures.
     workloads: dict[str, int]
+    # For "launch".
+    options: Sequence[str] = ()
 
 
 def no_samples() -> Samples:
@@ -43,6 +46,7 @@ def serve(directory: Path, job: Job, samples: Samples) -> None:
             runtime: stack.enter_context(
                 subprocess.Popen(
                     [directory / runtime / program, *arguments],
+                    env={"LD_LIBRARY_PATH": str(directory / runtime)},
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     text=True,
@@ -75,7 +79,9 @@ def stage(directory: Path, runtime: str, program: str) -> Path:
     source = directory / runtime / program
     if not (place / program).exists():
         loaded = subprocess.check_output(
-            [source], env={"LD_TRACE_LOADED_OBJECTS": "1"}, text=True
+            [source],
+            env={"LD_TRACE_LOADED_OBJECTS": "1", "LD_LIBRARY_PATH": str(source.parent)},
+            text=True,
         )
         for path in [str(source), *re.findall(r"=> (/.*) \(", loaded)]:
             shutil.copy(path, place)
@@ -87,7 +93,7 @@ def launch(directory: Path, job: Job, samples: Samples) -> None:
     for runtime in job.runtimes:
         place = stage(directory, runtime, program)
         result = subprocess.run(
-            [STAGE / "launch", place / program, *arguments],
+            [STAGE / "launch", *job.options, place / program, *arguments],
             env={"LD_LIBRARY_PATH": str(place)},
             cwd=directory / runtime,
             stdout=subprocess.PIPE,
@@ -106,6 +112,9 @@ def main() -> None:
     samples = no_samples()
     STAGE.mkdir()
     shutil.copy(directory / "launch", STAGE)
+    if any(job.options for job in jobs):
+        shutil.copy(directory / "profiler.so", STAGE)
+        shutil.copytree(directory / "inputs", STAGE / "inputs")
     for turn in range(max(job.launches for job in jobs)):
         for job in jobs:
             if turn < job.launches:

@@ -5,6 +5,9 @@
 
 #include "check.h"
 
+/* Where figures go when a program's own output is thrown away. */
+#define FIGURES_FD 9
+
 /* Does @operations on @receivers objects, and ends the program if one is wrong. */
 typedef void workload_fn(long receivers, long operations);
 
