@@ -60,7 +60,7 @@ OBJC_VISIBLE
 + (instancetype)new;
 + (instancetype)alloc;
 + (instancetype)allocWithZone:(struct _NSZone *)zone;
-- (instancetype)init;
+- (instancetype)init NS_DESIGNATED_INITIALIZER;
 - (void)dealloc;
 
 /* These send -copyWithZone: and -mutableCopyWithZone:, a subclass's to add. */
@@ -102,6 +102,9 @@ OBJC_VISIBLE
  */
 - (BOOL)allowsWeakReference;
 - (BOOL)retainWeakReference;
+/* NSObject's versions of those send these, which it may override instead. */
+- (BOOL)_isDeallocating;
+- (BOOL)_tryRetain;
 
 @end
 

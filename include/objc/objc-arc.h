@@ -33,6 +33,10 @@ OBJC_EXPORT void objc_copyWeak(id *to, id *from);
 OBJC_EXPORT void objc_moveWeak(id *to, id *from);
 OBJC_EXPORT void objc_destroyWeak(id *location);
 
+/* Other names for objc_initWeak() and objc_storeWeak(), which also store nil. */
+OBJC_EXPORT id objc_initWeakOrNil(id *location, id obj);
+OBJC_EXPORT id objc_storeWeakOrNil(id *location, id obj);
+
 /* Each is the message, or the two messages, in its name. */
 OBJC_EXPORT id objc_alloc(Class cls);
 OBJC_EXPORT id objc_allocWithZone(Class cls);
@@ -59,6 +63,14 @@ OBJC_EXPORT void objc_copyStruct(void *to, const void *from, ptrdiff_t size,
 				 BOOL atomic, BOOL has_strong);
 OBJC_EXPORT void objc_copyCppObjectAtomic(void *to, const void *from,
 					  void (*copy)(void *, const void *));
+
+/* NSObject's +alloc, +allocWithZone:, -init, -dealloc and -hash. */
+struct _NSZone;
+OBJC_EXPORT id _objc_rootAlloc(Class cls);
+OBJC_EXPORT id _objc_rootAllocWithZone(Class cls, struct _NSZone *zone);
+OBJC_EXPORT id _objc_rootInit(id obj);
+OBJC_EXPORT void _objc_rootDealloc(id obj);
+OBJC_EXPORT uintptr_t _objc_rootHash(id obj);
 
 /*
  * NSObject's counting, for any root class. A count starts at one, and

@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+/* Code that was written for Apple's headers counts on this one. */
+#include <stdlib.h>
 
 #include <objc/objc-api.h>
 

@@ -204,8 +204,9 @@ OBJC_EXPORT const uint8_t *class_getIvarLayout(Class cls);
 OBJC_EXPORT const uint8_t *class_getWeakIvarLayout(Class cls);
 
 /*
- * These copy @layout, and work only before the class is registered. It is kept
- * for the program to read: object_setIvar() follows only compiled layouts.
+ * These copy @layout, and work only before the class is registered.
+ * object_setIvar() and object_copy() follow it, and the references that it marks
+ * are given up when an instance is destroyed.
  */
 OBJC_EXPORT void class_setIvarLayout(Class cls, const uint8_t *layout);
 OBJC_EXPORT void class_setWeakIvarLayout(Class cls, const uint8_t *layout);

@@ -156,17 +156,69 @@ static int check_move(struct kobjc_runtime *rt, struct kobjc_class *top,
 	return 0;
 }
 
+static void move(struct kobjc_runtime *rt, struct kobjc_class *half,
+		 struct kobjc_class *super)
+{
+	kobjc_class_link(half, super);
+	kobjc_cache_invalidate_tree(rt, half, 0);
+}
+
+static int move_metaclass(struct kobjc_runtime *rt, struct kobjc_class *meta,
+			  u64 address)
+{
+	struct kobjc_class *super = get_class(rt, address);
+	int err;
+
+	if (IS_ERR(super))
+		return PTR_ERR(super);
+	if (!kobjc_class_is_meta(super))
+		return kobjc_refuse(rt, -EINVAL, meta->address);
+	err = check_move(rt, meta, super);
+	if (!err)
+		move(rt, meta, super);
+	return err;
+}
+
+/* Has a class that is not yet realized laid out after its new superclass. */
+static int realize_below(struct kobjc_runtime *rt, struct kobjc_class *cls,
+			 u64 address)
+{
+	u64 compiled = cls->ro.superclass;
+	struct kobjc_class *super;
+	int err;
+
+	super = kobjc_superclass_get(rt, address, KOBJC_CAUSE_SUBCLASS);
+	if (IS_ERR(super))
+		return PTR_ERR(super);
+	/* It is an ancestor of @super, as the caller will find. */
+	if (kobjc_class_is_realized(cls))
+		return 0;
+
+	cls->ro.superclass = address;
+	err = kobjc_realize(rt, cls, KOBJC_CAUSE_CHANGE, "");
+	if (err)
+		cls->ro.superclass = compiled;
+	return err;
+}
+
 int kobjc_set_superclass(struct kobjc_runtime *rt,
 			 struct kobjc_set_superclass *request)
 {
-	struct kobjc_class *cls, *meta, *super;
+	struct kobjc_class *cls = kobjc_class_find(rt, request->cls);
+	struct kobjc_class *meta, *super;
 	int err;
+
+	if (cls && !kobjc_class_is_meta(cls) && !kobjc_class_is_realized(cls)) {
+		err = realize_below(rt, cls, request->superclass);
+		if (err)
+			return err;
+	}
 
 	cls = get_class(rt, request->cls);
 	if (IS_ERR(cls))
 		return PTR_ERR(cls);
 	if (kobjc_class_is_meta(cls))
-		return kobjc_refuse(rt, -EINVAL, cls->address);
+		return move_metaclass(rt, cls, request->superclass);
 	super = kobjc_superclass_get(rt, request->superclass,
 				     KOBJC_CAUSE_SUBCLASS);
 	if (IS_ERR(super))
@@ -180,12 +232,9 @@ int kobjc_set_superclass(struct kobjc_runtime *rt,
 	if (err)
 		return err;
 
-	if (meta) {
-		kobjc_class_link(meta, super->peer);
-		kobjc_cache_invalidate_tree(rt, meta, 0);
-	}
-	kobjc_class_link(cls, super);
-	kobjc_cache_invalidate_tree(rt, cls, 0);
+	if (meta)
+		move(rt, meta, super->peer);
+	move(rt, cls, super);
 	return 0;
 }
 

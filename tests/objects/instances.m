@@ -90,6 +90,37 @@ TEST(an_address_beyond_the_shadow_is_fatal)
 	CHECK_FATAL(retain_a_kernel_address, "0xfffffffffffff000", "47 bits");
 }
 
+TEST(ivars_follow_the_layouts_that_the_program_sets)
+{
+	Class cls = objc_allocateClassPair([NSObject class], "Laid", 0);
+	id strong = new_probe("strong"), weak = new_probe("weak"), obj, copy;
+
+	class_addIvar(cls, "plain", sizeof(id), 3, "@");
+	class_addIvar(cls, "strong", sizeof(id), 3, "@");
+	class_addIvar(cls, "weak", sizeof(id), 3, "@");
+	class_setIvarLayout(cls, (const uint8_t *)"\x11");
+	/* It marks more words than there are. */
+	class_setWeakIvarLayout(cls, (const uint8_t *)"\x2f");
+	objc_registerClassPair(cls);
+
+	obj = [objc_allocateClassPair(cls, "LaidChild", 0) new];
+	object_setInstanceVariable(obj, "plain", weak);
+	object_setInstanceVariable(obj, "strong", strong);
+	object_setInstanceVariable(obj, "weak", weak);
+	[strong release];
+	copy = object_copy(obj, 0);
+
+	/* A weak variable that was still known would be cleared. */
+	objc_destructInstance(obj);
+	((id *)obj)[3] = obj;
+	[weak release];
+	CHECK_EVENTS("~weak");
+	CHECK_EQ(((id *)obj)[3], obj);
+	CHECK(!object_getIvar(copy, class_getInstanceVariable(cls, "weak")));
+	[copy release];
+	CHECK_EVENTS("~strong");
+}
+
 int main(int argc, char **argv)
 {
 	return run_tests(argc, argv);

@@ -4,7 +4,8 @@
 
 include tests/runtime/programs.mk
 
-OBJECT_TESTS := nsobject strings instances weak monitors blocks properties
+OBJECT_TESTS := nsobject strings instances weak monitors blocks properties mocks names \
+	signals vectors
 $(foreach name,$(OBJECT_TESTS),$(call test_program,objects/$(name),$(name).m))
 
 # $(call object_test,NAME,SOURCES[,FLAGS[,LIBRARIES[,LOADED]]])
@@ -15,6 +16,10 @@ $(call test_library,objects/late-category,late-category.m)
 $(call test_library,objects/framework,framework.m)
 $(call test_library,objects/thrower,thrower.mm)
 $(call test_library,objects/arc-manual,arc-manual.m)
+$(call test_library,objects/guest-gnu,guest-cxx.mm,-std=gnu++17)
+$(call test_library,objects/guest-llvm,guest-cxx.mm,-std=gnu++17 -stdlib=libc++)
+$(call test_library,objects/guest-hidden,guest-cxx.mm,-std=gnu++17 -static-libstdc++ \
+	-Wl$(comma)--exclude-libs$(comma)ALL)
 
 ARC_FLAGS := -fobjc-arc -fobjc-arc-exceptions
 $(call object_test,counting,counting.m,,,late-category)
@@ -24,8 +29,13 @@ $(call object_test,warm,warm.m,$(ARC_FLAGS))
 $(call object_test,c-blocks,c-blocks.c)
 $(call object_test,own-blocks,own-blocks.m,,framework)
 $(call object_test,exceptions,exceptions.m,,,thrower)
+$(call object_test,teardown,teardown.m)
+$(call object_test,runtimes,runtimes.m,,,guest-gnu guest-llvm guest-hidden)
 $(call object_test,cxx,cxx.mm,-std=gnu++17)
 $(call object_test,cxx-static,cxx.mm,-std=gnu++17 -static-libstdc++)
+$(call object_test,cxx-hidden,cxx.mm,-std=gnu++17 -static-libstdc++ \
+	-Wl$(comma)--exclude-libs$(comma)ALL)
+$(call object_test,cxx-llvm,cxx.mm,-std=gnu++17 -stdlib=libc++)
 # Here the linker copies the library's data into the executable.
 $(call object_test,blocks-no-pie,blocks.m,-fno-pic -no-pie)
 $(call object_test,exceptions-no-pie,exceptions.m,-fno-pic -no-pie,,thrower)
@@ -51,3 +61,9 @@ TESTS_UML += $(call test_paths,$(OBJECT_TESTS:%=objects/%))
 # Races need the second CPU.
 TESTS_QEMU += $(foreach name,weak monitors properties properties-one-stripe, \
 	$(call test_file,objects/$(name),O2))
+
+# ThreadSanitizer cannot start in UML.
+$(call test_program,objects/hand-overs,hand-overs.m,-fsanitize=thread)
+TESTS_QEMU += $(call test_file,objects/hand-overs,O2)
+PACKAGES_test += libc++-dev libc++abi-dev
+PACKAGES_test-all += libclang-rt-dev

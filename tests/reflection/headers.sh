@@ -7,6 +7,8 @@ set -u
 
 count=0
 status=0
+modules=$(mktemp -d)
+trap 'rm -rf "$modules"' EXIT
 
 # compile COMPILER FLAG...
 compile() {
@@ -52,6 +54,13 @@ for compiler in clang-14 clang-19; do
 		accepts "$@" -fblocks -fobjc-arc
 		refuses_dispose "$@" -fobjc-arc
 	done
+
+	set -- "$compiler" -fobjc-runtime=macosx-10.15 -Iinclude -Wall -Werror \
+		-fsyntax-only tests/reflection/import.m
+	"$@" -fmodules -fmodules-cache-path="$modules"
+	report $? "$compiler imports ObjectiveC"
+	"$@" && "$@" -DFORGETS_INIT 2>&1 | grep -q 'designated initializer'
+	report $? "$compiler knows -init for a designated initializer"
 done
 
 echo "1..$count"

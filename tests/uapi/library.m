@@ -249,8 +249,33 @@ TEST(image_over_a_limit)
 				    messages[inflated]);
 }
 
+/* Each says why, so the line that the case looks for is kept the only one. */
+static void check_refusals_at_cap(Class cls)
+{
+	extern char unused_class[] __asm__("OBJC_CLASS_$_Unused");
+	Protocol *protocol = objc_allocateProtocol("Extra");
+	Class unused = (Class)unused_class;
+	int count = 0;
+
+	dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+	while (class_addProperty(cls, long_name(20, count), NULL, 0))
+		count++;
+	CHECK(!class_getProperty(cls, long_name(20, count)));
+	CHECK(!class_addProtocol(cls, protocol));
+	CHECK(!class_conformsToProtocol(cls, protocol));
+	CHECK(!objc_duplicateClass(cls, "Copy", 0));
+
+	/* These have no room to realize it. */
+	CHECK(!class_addProperty(unused, "extra", NULL, 0));
+	CHECK(!class_addProtocol(unused, protocol));
+	CHECK(!class_addIvar(unused, "extra", 1, 0, "c"));
+	CHECK(!class_createInstance(unused, 0));
+	CHECK(!objc_duplicateClass(unused, "Copy", 0));
+}
+
 static void outgrow_cap(void)
 {
+	Class top = objc_getClass("Top");
 	long count = 0;
 
 	/* Realizing a class takes memory that a cold send can do without. */
@@ -258,6 +283,7 @@ static void outgrow_cap(void)
 	while (objc_allocateClassPair(Nil, long_name(999, count), 0))
 		REQUIRE(++count < (long)MIB / 999);
 	CHECK_EQ([Top answer], 42);
+	check_refusals_at_cap(top);
 }
 
 /* The cap is read at launch, so the case runs again in a new program. */
@@ -286,6 +312,22 @@ TEST(memory)
 	set_memory_cap(usual);
 	CHECK_EQ(child.status, 1);
 	CHECK_CONTAINS(child.errors, "max_memory_mb");
+}
+
+static void add_too_many_ivars(void)
+{
+	Class cls = objc_allocateClassPair(Nil, "Crowded", 0);
+	unsigned int count = 0;
+
+	while (count <= 65536 && class_addIvar(cls, NULL, 1, 0, "c"))
+		count++;
+	CHECK_EQ(count, 65536);
+	CHECK_EQ(class_getInstanceSize(cls), sizeof(Class) + 65536);
+}
+
+TEST(added_ivars)
+{
+	CHECK_WARNS(add_too_many_ivars, "limit of 65536 ivars");
 }
 
 static void ask_unused(void)

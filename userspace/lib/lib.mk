@@ -59,11 +59,11 @@ $(B)/lib/kobjc/%-start.o: userspace/lib/start/start.S userspace/lib/send/image-f
 
 # An archive, so that an image that does not send goes without.
 $(B)/lib/kobjc/send.a: userspace/lib/start/send.S \
-		$(addprefix userspace/lib/send/,macros.h asm.h offsets.h)
+		$(addprefix userspace/lib/send/,macros.h asm.h offsets.h) $(IMAGE_PARTS)
 	$(call say,AS)
 	@mkdir -p $(@D) $(B)/obj
 	$(Q)$(CC) -Iuserspace/lib -c -o $(B)/obj/send.o $<
-	$(Q)$(AR) rcsD $@ $(B)/obj/send.o
+	$(Q)$(AR) rcsD $@ $(B)/obj/send.o $(IMAGE_PARTS)
 
 $(B)/lib/kobjc/keep-sections.lld: userspace/lib/start/keep-sections.lld
 	$(Q)install -D -m 644 $< $@

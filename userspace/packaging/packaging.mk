@@ -8,7 +8,8 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 INSTALL_ROOT = $(DESTDIR)$(PREFIX)
 # In a directory of their own, because GCC has an objc/ too.
-PUBLIC_HEADERS := $(patsubst include/%,%,$(wildcard include/*.h include/objc/*.h))
+PUBLIC_HEADERS := $(patsubst include/%,%,$(wildcard include/*.h include/objc/*.h)) \
+	module.modulemap
 INSTALLED_HEADERS = $(INSTALL_ROOT)/include/kobjc
 INSTALLED_LIB_FILES = $(LIB_FILES:$(B)/%=%)
 UDEV_RULE := lib/udev/rules.d/60-kobjc.rules

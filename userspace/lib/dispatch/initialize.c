@@ -9,6 +9,7 @@
 #include "kernel/options.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
+#include "kernel/sanitizer.h"
 
 #define MAX_PRIVATE_TABLES 256
 
@@ -88,6 +89,9 @@ void kobjc_keep_private_table(void *cls, const struct kobjc_table *table)
 
 static void end_call(void *cls, const char *how)
 {
+	/* For those who message its instances, and those who message it. */
+	kobjc_happens_before(cls);
+	kobjc_happens_before(*(void **)cls);
 	forget_private_tables();
 	if (kobjc_options[KOBJC_PRINT_INITIALIZE_METHODS])
 		kobjc_report("INITIALIZE: %s +[%s initialize]", how,

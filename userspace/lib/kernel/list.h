@@ -13,4 +13,16 @@
 void **kobjc_copy_list(enum kobjc_list_kind kind, const void *cls,
 		       unsigned int *count);
 
+/* Such a list in memory that is not from malloc(), as a signal handler needs. */
+struct kobjc_list_view {
+	void **items;
+	unsigned int count;
+	unsigned int room;
+	void *first_items[32];
+};
+
+void kobjc_open_list(struct kobjc_list_view *view, enum kobjc_list_kind kind,
+		     const void *cls);
+void kobjc_close_list(struct kobjc_list_view *view);
+
 #endif /* KOBJC_KERNEL_LIST_H */

@@ -11,7 +11,7 @@
  */
 extern pthread_mutex_t kobjc_edit_lock;
 
-/* Guards the tsearch() trees of the layers above. A leaf. */
+/* Guards the trees and lists of the layers above. A leaf. */
 extern pthread_mutex_t kobjc_tree_lock;
 
 static inline pthread_mutex_t *kobjc_hold(pthread_mutex_t *lock)

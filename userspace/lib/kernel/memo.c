@@ -20,6 +20,7 @@
 #include "device.h"
 #include "gate.h"
 #include "memo.h"
+#include "sanitizer.h"
 
 /* Each order doubles a table. The last bounds questions that never repeat. */
 #define ORDERS 15
@@ -157,6 +158,7 @@ bool kobjc_memo_get(struct kobjc_memo_query *query, void **answer)
 	*answer = (void *)(uintptr_t)READ(table->log[found - 1 + ANSWER_VALUE]);
 	/* Pairs with the fence in replace_table(). */
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	kobjc_happens_after(KOBJC_CHANGES);
 	return READ(memo->version) == version;
 }
 

@@ -8,6 +8,7 @@
 #include "gate.h"
 #include "report.h"
 #include "request.h"
+#include "sanitizer.h"
 #include "startup.h"
 
 int kobjc_warn_on(int error, const struct kobjc_header *request,
@@ -29,6 +30,29 @@ void kobjc_die_on(int error, const struct kobjc_header *request,
 		abort();
 }
 
+/*
+ * These may come from a signal handler, which must not wait for a fork.
+ * kobjc_search() sees to the gate, and a list means the same in the child.
+ */
+static bool may_be_in_handler(unsigned long command, const void *request)
+{
+	const struct kobjc_list *list = request;
+
+	return command == KOBJC_IOC_LOOKUP ||
+	       (command == KOBJC_IOC_LIST &&
+		(list->kind == KOBJC_LIST_PROTOCOLS ||
+		 list->kind == KOBJC_LIST_PROPERTIES));
+}
+
+static bool is_question(unsigned long command,
+			const struct kobjc_header *request)
+{
+	return command == KOBJC_IOC_LOOKUP || command == KOBJC_IOC_LIST ||
+	       command == KOBJC_IOC_GET_SELECTOR ||
+	       command == KOBJC_IOC_GET_CLASS || command == KOBJC_IOC_SLIDE ||
+	       (command == KOBJC_IOC_METHOD_IMP && !request->flags);
+}
+
 static int send_gated(unsigned long command, struct kobjc_header *request,
 		      uint32_t size)
 {
@@ -36,9 +60,11 @@ static int send_gated(unsigned long command, struct kobjc_header *request,
 
 	kobjc_start_up();
 	request->size = size;
+	if (!is_question(command, request))
+		kobjc_happens_before(KOBJC_CHANGES);
 	error = kobjc_device_send(command, request);
-	/* A miss may be in a signal handler: kobjc_lookup() sees to the gate. */
-	if (command != KOBJC_IOC_LOOKUP)
+	kobjc_happens_after(KOBJC_CHANGES);
+	if (!may_be_in_handler(command, request))
 		kobjc_gate_pass();
 	return error;
 }

@@ -13,8 +13,7 @@ static struct kobjc_protocol *unify(struct kobjc_protocol *copy, bool is_plugin)
 
 	if (unified)
 		return unified;
-	unified = kobjc_protocol_insert(is_plugin ? kobjc_clone_protocol(copy) :
-						    copy);
+	unified = is_plugin ? kobjc_clone_protocol(copy) : copy;
 	unified->isa = &kobjc_protocol_class;
 	for (uint64_t i = 0; parents && i < parents->count; i++) {
 		struct kobjc_protocol *parent =
@@ -23,7 +22,7 @@ static struct kobjc_protocol *unify(struct kobjc_protocol *copy, bool is_plugin)
 		if (is_plugin)
 			kobjc_append_parent(unified, parent);
 	}
-	return unified;
+	return kobjc_protocol_insert(unified);
 }
 
 void kobjc_unify_protocols(const struct kobjc_image *image)

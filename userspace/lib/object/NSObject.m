@@ -10,17 +10,21 @@
 #include "immortal.h"
 #include "kernel/report.h"
 #include "message.h"
+#include "send/send.h"
 
 /* C has no name for a method's function. */
 __asm__(".set compiled_retain, \"-[NSObject retain]\"\n"
-	".set compiled_retain_weak, \"-[NSObject retainWeakReference]\"");
+	".set compiled_retain_weak, \"-[NSObject retainWeakReference]\"\n"
+	".set compiled_try_retain, \"-[NSObject _tryRetain]\"");
 KOBJC_HIDDEN void compiled_retain(void);
 KOBJC_HIDDEN void compiled_retain_weak(void);
+KOBJC_HIDDEN void compiled_try_retain(void);
 
 __attribute__((constructor)) static void publish_plain_methods(void)
 {
 	kobjc_plain_retain = compiled_retain;
 	kobjc_plain_retain_weak = compiled_retain_weak;
+	kobjc_plain_try_retain = compiled_try_retain;
 }
 
 static BOOL inherits(Class cls, Class ancestor)
@@ -51,6 +55,39 @@ static _Noreturn void need_foundation(id self, SEL sel)
 		    sel_getName(sel), object_getClassName(self));
 }
 
+/* A root class need not have +allocWithZone:. */
+id _objc_rootAlloc(Class cls)
+{
+	if (kobjc_optional_method(cls, @selector(allocWithZone:)))
+		return objc_allocWithZone(cls);
+	return _objc_rootAllocWithZone(cls, NULL);
+}
+
+id _objc_rootAllocWithZone(Class cls, struct _NSZone *zone)
+{
+	id obj = class_createInstance(cls, 0);
+
+	if (!obj)
+		kobjc_fatal("cannot allocate an instance of %s",
+			    class_getName(cls));
+	return obj;
+}
+
+id _objc_rootInit(id obj)
+{
+	return obj;
+}
+
+void _objc_rootDealloc(id obj)
+{
+	object_dispose(obj);
+}
+
+uintptr_t _objc_rootHash(id obj)
+{
+	return (uintptr_t)obj;
+}
+
 @implementation NSObject
 
 /* So that a subclass's may send [super load]. */
@@ -74,12 +111,7 @@ static _Noreturn void need_foundation(id self, SEL sel)
 
 + (instancetype)allocWithZone:(struct _NSZone *)zone
 {
-	id obj = class_createInstance(self, 0);
-
-	if (!obj)
-		kobjc_fatal("cannot allocate an instance of %s",
-			    class_getName(self));
-	return obj;
+	return _objc_rootAllocWithZone(self, zone);
 }
 
 - (instancetype)init
@@ -120,10 +152,20 @@ static _Noreturn void need_foundation(id self, SEL sel)
 
 - (BOOL)allowsWeakReference
 {
-	return !_objc_rootIsDeallocating(self);
+	return ![self _isDeallocating];
 }
 
 - (BOOL)retainWeakReference
+{
+	return [self _tryRetain];
+}
+
+- (BOOL)_isDeallocating
+{
+	return _objc_rootIsDeallocating(self);
+}
+
+- (BOOL)_tryRetain
 {
 	return _objc_rootTryRetain(self);
 }
@@ -263,7 +305,8 @@ KOBJC_IMMORTAL(+)
 
 + (BOOL)respondsToSelector:(SEL)sel
 {
-	return class_respondsToSelector(kobjc_isa(self), sel);
+	return sel && kobjc_find_imp_for(self, kobjc_isa(self), sel,
+					 KOBJC_LOOKUP_RESOLVE);
 }
 
 + (BOOL)instancesRespondToSelector:(SEL)sel
@@ -273,8 +316,8 @@ KOBJC_IMMORTAL(+)
 
 - (IMP)methodForSelector:(SEL)sel
 {
-	return class_getMethodImplementation(kobjc_isa(self),
-					     checked(self, sel));
+	return kobjc_find_imp_for(self, kobjc_isa(self), checked(self, sel), KOBJC_AS_A_MESSAGE) ?:
+		       _objc_msgForward;
 }
 
 + (IMP)instanceMethodForSelector:(SEL)sel
@@ -330,9 +373,7 @@ KOBJC_IMMORTAL(+)
 
 - (void)doesNotRecognizeSelector:(SEL)sel
 {
-	kobjc_fatal("%c[%s %s]: unrecognized selector sent to %p",
-		    class_isMetaClass(kobjc_isa(self)) ? '+' : '-',
-		    object_getClassName(self), sel_getName(sel), (void *)self);
+	kobjc_die_unrecognized(self, sel);
 }
 
 @end

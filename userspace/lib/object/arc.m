@@ -10,7 +10,7 @@
 #include "count.h"
 #include "message.h"
 
-IMP kobjc_plain_retain, kobjc_plain_retain_weak;
+IMP kobjc_plain_retain, kobjc_plain_retain_weak, kobjc_plain_try_retain;
 
 id _objc_rootRetain(id obj)
 {
@@ -36,7 +36,7 @@ void _objc_rootRelease(id obj)
 
 bool _objc_rootIsDeallocating(id obj)
 {
-	return kobjc_count_read(obj) & KOBJC_COUNT_DEALLOCATING;
+	return kobjc_is_deallocating(obj);
 }
 
 uintptr_t _objc_rootRetainCount(id obj)

@@ -12,6 +12,7 @@
 
 #include "block.h"
 #include "kernel/report.h"
+#include "kernel/sanitizer.h"
 #include "stripe.h"
 
 #define STUBS_PER_PAGE (KOBJC_STUB_PAGE / KOBJC_STUB_SIZE)
@@ -63,6 +64,7 @@ static void add_pages(void)
 	}
 	if (mprotect(pages->stubs, sizeof(pages->stubs), PROT_READ | PROT_EXEC))
 		kobjc_fatal("cannot make block methods executable: %m");
+	kobjc_holds_pointers(pages->slots, sizeof(pages->slots));
 	kobjc_dict_set(&all_pages, pages, pages);
 }
 
@@ -82,8 +84,6 @@ static struct slot *slot_of(IMP imp)
 
 IMP imp_implementationWithBlock(id block)
 {
-	const uint32_t stret = KOBJC_BLOCK_USES_STRET |
-			       KOBJC_BLOCK_HAS_SIGNATURE;
 	struct kobjc_block *copy = _Block_copy(block);
 	struct kobjc_stripe *stripe;
 	struct slot *slot;
@@ -96,8 +96,8 @@ IMP imp_implementationWithBlock(id block)
 	slot = free_slots;
 	free_slots = slot->next_free;
 	slot->block = copy;
-	slot->entry = (copy->flags & stret) == stret ? kobjc_enter_block_stret :
-						       kobjc_enter_block;
+	slot->entry = kobjc_block_uses_stret(copy) ? kobjc_enter_block_stret :
+						     kobjc_enter_block;
 	kobjc_unlock_stripe(stripe);
 	return (IMP)((char *)slot - KOBJC_STUB_PAGE);
 }

@@ -28,7 +28,8 @@
 struct kobjc_block {
 	Class isa;
 	uint32_t flags;
-	uint32_t reserved;
+	/* On the heap: how far into its memory it starts. */
+	uint32_t padding;
 	void (*invoke)(void);
 	const struct kobjc_block_descriptor *descriptor;
 };
@@ -39,7 +40,14 @@ struct kobjc_block_descriptor {
 	/* Present only with KOBJC_BLOCK_HAS_HELPERS. */
 	void (*copy)(struct kobjc_block *to, const struct kobjc_block *from);
 	void (*dispose)(struct kobjc_block *block);
+	/* With KOBJC_BLOCK_HAS_SIGNATURE, that follows the fields in use. */
 };
+
+static inline bool kobjc_block_uses_stret(const struct kobjc_block *block)
+{
+	return block->flags & KOBJC_BLOCK_HAS_SIGNATURE &&
+	       block->flags & KOBJC_BLOCK_USES_STRET;
+}
 
 _Static_assert(offsetof(struct kobjc_block, invoke) == KOBJC_BLOCK_INVOKE,
 	       "block-stub.S jumps through this field");

@@ -8,13 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <Block.h>
+#include <Block_private.h>
 #include <objc/NSObject.h>
 #include <objc/objc-arc.h>
 
 #include "immortal.h"
 #include "kernel/report.h"
 #include "lifetime.h"
+
+/* A zmm register's. */
+#define MAX_CAPTURE_ALIGNMENT 64
 
 /* What a helper says it has captured. */
 enum {
@@ -28,7 +31,8 @@ enum {
 
 /* A __block variable. The variable itself follows the fields in use. */
 struct byref {
-	void *isa;
+	/* On the heap: where its memory starts. The compiler leaves it null. */
+	void *memory;
 	struct byref *forwarding;
 	uint32_t flags;
 	uint32_t size;
@@ -64,14 +68,31 @@ static void free_unless_kept(void **memory)
 	free(*memory);
 }
 
+/*
+ * Copies @size bytes from the stack to somewhere in *@memory, which is for
+ * free(). Nothing records how aligned a capture must be, so the copy is as
+ * aligned as the original, as far as that has room for a vector and a header.
+ */
+static void *duplicate(const void *original, size_t size, void **memory)
+{
+	uintptr_t alignment = _Alignof(max_align_t);
+
+	while (alignment < MAX_CAPTURE_ALIGNMENT && size >= 4 * alignment &&
+	       !((uintptr_t)original % (2 * alignment)))
+		alignment *= 2;
+	*memory = kobjc_must(malloc(size + alignment - _Alignof(max_align_t)));
+	return memcpy((char *)*memory + (-(uintptr_t)*memory & (alignment - 1)),
+		      original, size);
+}
+
 static void *copy_to_heap(const struct kobjc_block *block)
 {
-	size_t size = block->descriptor->size;
 	/* A captured C++ object's constructor may throw. */
-	void *memory __attribute__((cleanup(free_unless_kept))) =
-		kobjc_must(malloc(size));
-	struct kobjc_block *copy = memcpy(memory, block, size);
+	void *memory __attribute__((cleanup(free_unless_kept))) = NULL;
+	struct kobjc_block *copy =
+		duplicate(block, block->descriptor->size, &memory);
 
+	copy->padding = (char *)copy - (char *)memory;
 	kobjc_forget_object((id)copy);
 	copy->isa = (Class)heap_block_class;
 	copy->flags |= KOBJC_BLOCK_ON_HEAP;
@@ -86,7 +107,7 @@ static void free_block(struct kobjc_block *block)
 	if (block->flags & KOBJC_BLOCK_HAS_HELPERS)
 		block->descriptor->dispose(block);
 	kobjc_forget_object((id)block);
-	free(block);
+	free((char *)block - block->padding);
 }
 
 void *_Block_copy(const void *pointer)
@@ -114,14 +135,54 @@ void _Block_release(const void *pointer)
 		free_block(block);
 }
 
+bool _Block_tryRetain(const void *pointer)
+{
+	const struct kobjc_block *block = pointer;
+
+	return !(block->flags & KOBJC_BLOCK_ON_HEAP) ||
+	       _objc_rootTryRetain((id)block);
+}
+
+bool _Block_isDeallocating(const void *pointer)
+{
+	const struct kobjc_block *block = pointer;
+
+	return block->flags & KOBJC_BLOCK_ON_HEAP &&
+	       _objc_rootIsDeallocating((id)block);
+}
+
+const char *_Block_signature(void *pointer)
+{
+	const struct kobjc_block *block = pointer;
+	const void *field = &block->descriptor->copy;
+
+	if (!(block->flags & KOBJC_BLOCK_HAS_SIGNATURE))
+		return NULL;
+	if (block->flags & KOBJC_BLOCK_HAS_HELPERS)
+		field = block->descriptor + 1;
+	return *(const char *const *)field;
+}
+
+bool _Block_has_signature(void *block)
+{
+	return _Block_signature(block);
+}
+
+bool _Block_use_stret(void *block)
+{
+	return kobjc_block_uses_stret(block);
+}
+
 /* The first reference to the heap's copy is the declaring frame's. */
 static struct byref *retain_byref(struct byref *byref)
 {
 	struct byref *copy = byref->forwarding;
 
 	if (!(copy->flags & KOBJC_BLOCK_ON_HEAP)) {
-		copy = memcpy(kobjc_must(malloc(byref->size)), byref,
-			      byref->size);
+		void *memory;
+
+		copy = duplicate(byref, byref->size, &memory);
+		copy->memory = memory;
 		kobjc_forget_object((id)copy);
 		copy->flags |= KOBJC_BLOCK_ON_HEAP;
 		copy->forwarding = copy;
@@ -143,7 +204,7 @@ static void release_byref(const struct byref *reference)
 	if (byref->flags & KOBJC_BLOCK_HAS_HELPERS)
 		byref->destroy(byref);
 	kobjc_forget_object((id)byref);
-	free(byref);
+	free(byref->memory);
 }
 
 void _Block_object_assign(void *to, const void *value, int kind)

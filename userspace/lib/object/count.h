@@ -8,6 +8,7 @@
 
 #include <objc/objc.h>
 
+#include "kernel/sanitizer.h"
 #include "shadow/shadow.h"
 
 #define KOBJC_COUNT_DEALLOCATING 0x1U
@@ -50,10 +51,8 @@ static inline bool kobjc_count_up(id obj, uint32_t unless)
 	return true;
 }
 
-/* True, once, when the last reference goes. */
-static inline bool kobjc_count_down(id obj)
+static inline bool kobjc_count_word_down(uint32_t *word)
 {
-	uint32_t *word = kobjc_shadow(obj, KOBJC_SHADOW_COUNT);
 	uint32_t seen = __atomic_load_n(word, __ATOMIC_ACQUIRE);
 
 	for (;;) {
@@ -76,6 +75,21 @@ static inline bool kobjc_count_down(id obj)
 			return true;
 		}
 	}
+}
+
+/* True, once, when the last reference goes. */
+static inline bool kobjc_count_down(id obj)
+{
+	kobjc_happens_before(obj);
+	if (!kobjc_count_word_down(kobjc_shadow(obj, KOBJC_SHADOW_COUNT)))
+		return false;
+	kobjc_happens_after(obj);
+	return true;
+}
+
+static inline bool kobjc_is_deallocating(id obj)
+{
+	return kobjc_count_read(obj) & KOBJC_COUNT_DEALLOCATING;
 }
 
 #endif /* KOBJC_OBJECT_COUNT_H */

@@ -8,11 +8,17 @@
 
 #define MIN_CAPACITY 4
 
-/* The topmost bits choose the stripe, and so are alike within one dict. */
+/*
+ * Each capacity has an order of its own. Were it the same for all, keys that are
+ * removed in one dict's order would leave those of another packed at its end,
+ * to be packed twice as tightly each time that it shrinks.
+ */
 static size_t home_of(const struct kobjc_dict *dict, const void *key)
 {
-	return (kobjc_hash_address(key) << 8) >>
-	       (64 - __builtin_ctzl(dict->capacity));
+	uint64_t hash = kobjc_hash_address(key);
+
+	hash = (hash ^ hash >> 32) * (KOBJC_HASH_FACTOR * (dict->capacity + 1));
+	return hash >> (64 - __builtin_ctzl(dict->capacity));
 }
 
 /* The entry that has @key, or else the free one where it belongs. */

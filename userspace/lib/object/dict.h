@@ -19,10 +19,12 @@ struct kobjc_dict {
 	size_t capacity;
 };
 
+#define KOBJC_HASH_FACTOR 0x9e3779b97f4a7c15ULL
+
 /* The high bits are the well mixed ones. */
 static inline uint64_t kobjc_hash_address(const void *address)
 {
-	return (uintptr_t)address * 0x9e3779b97f4a7c15ULL;
+	return (uintptr_t)address * KOBJC_HASH_FACTOR;
 }
 
 void *kobjc_dict_get(const struct kobjc_dict *dict, const void *key);

@@ -12,7 +12,9 @@
 	sign (id)autorelease { return self; }				\
 	sign (NSUInteger)retainCount { return NSUIntegerMax; }		\
 	sign (BOOL)allowsWeakReference { return YES; }			\
-	sign (BOOL)retainWeakReference { return YES; }
+	sign (BOOL)retainWeakReference { return YES; }			\
+	sign (BOOL)_isDeallocating { return NO; }			\
+	sign (BOOL)_tryRetain { return YES; }
 
 /* clang-format on */
 

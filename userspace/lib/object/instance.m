@@ -6,8 +6,10 @@
 #include <objc/objc-arc.h>
 
 #include "count.h"
+#include "layout.h"
 #include "lifetime.h"
 #include "message.h"
+#include "metaclass.h"
 #include "send/class.h"
 
 /* @selector() cannot spell these. */
@@ -27,11 +29,6 @@ struct construction {
 	bool owns_memory;
 	bool finished;
 };
-
-static size_t word_aligned(size_t size)
-{
-	return (size + sizeof(id) - 1) & -sizeof(id);
-}
 
 static bool has_fact(Class cls, uint64_t fact)
 {
@@ -70,9 +67,11 @@ void kobjc_forget_object(id obj)
 
 	if (!word || !__atomic_load_n(word, __ATOMIC_ACQUIRE))
 		return;
-	if (__atomic_load_n(word, __ATOMIC_RELAXED) & KOBJC_COUNT_ASSOCIATED)
+	if (__atomic_load_n(word, __ATOMIC_RELAXED) & KOBJC_COUNT_ASSOCIATED) {
+		kobjc_count_mark(obj, KOBJC_COUNT_DEALLOCATING);
 		while (kobjc_release_associations(obj))
 			continue;
+	}
 	if (__atomic_load_n(word, __ATOMIC_RELAXED) & KOBJC_COUNT_WEAK)
 		kobjc_clear_weak_references(obj);
 	__atomic_store_n(word, 0, __ATOMIC_RELEASE);
@@ -145,10 +144,19 @@ static void *allocate_zeroed(size_t size)
 	return bytes;
 }
 
+__attribute__((noinline)) static void *allocate_aligned(size_t size,
+							size_t alignment)
+{
+	void *bytes;
+
+	return posix_memalign(&bytes, alignment, size) ? NULL :
+							 memset(bytes, 0, size);
+}
+
 static size_t instance_size(uint64_t facts)
 {
 	/* A root class may declare no isa, yet its instances have one. */
-	return word_aligned(kobjc_facts_size(facts)) ?: sizeof(Class);
+	return kobjc_word_aligned(kobjc_facts_size(facts)) ?: sizeof(Class);
 }
 
 id class_createInstance(Class cls, size_t extra_bytes)
@@ -159,10 +167,14 @@ id class_createInstance(Class cls, size_t extra_bytes)
 
 	if (!cls)
 		return nil;
-	facts = kobjc_class_facts(cls);
-	if (__builtin_add_overflow(instance_size(facts), extra_bytes, &size))
+	facts = kobjc_instance_facts(cls);
+	if (!facts ||
+	    __builtin_add_overflow(instance_size(facts), extra_bytes, &size))
 		return nil;
-	bytes = allocate_zeroed(size);
+	if (kobjc_unlikely(facts & KOBJC_FACT_ALIGNMENT))
+		bytes = allocate_aligned(size, kobjc_facts_alignment(facts));
+	else
+		bytes = allocate_zeroed(size);
 	return bytes ? construct(cls, facts, bytes, true) : nil;
 }
 
@@ -173,6 +185,8 @@ Class object_setClass(id obj, Class cls)
 		return Nil;
 	if (cls)
 		kobjc_initialize(cls);
+	if (class_isMetaClass(cls) && object_isClass(obj))
+		return kobjc_set_metaclass((Class)obj, cls);
 	return (Class)__atomic_exchange_n((void **)obj, cls, __ATOMIC_ACQ_REL);
 }
 
@@ -183,12 +197,25 @@ void *object_getIndexedIvars(id obj)
 	return (char *)obj + instance_size(kobjc_class_facts(kobjc_isa(obj)));
 }
 
+/* It may have come here without a last release, by a count of its own. */
+__attribute__((noinline)) static void destruct_ivars(id obj, uint64_t facts)
+{
+	kobjc_count_mark(obj, KOBJC_COUNT_DEALLOCATING);
+	destruct_from(obj, kobjc_isa(obj));
+	if (facts & KOBJC_FACT_HAS_SET_LAYOUT)
+		kobjc_destroy_references(obj);
+}
+
 void *objc_destructInstance(id obj)
 {
-	if (obj) {
-		destruct_from(obj, kobjc_isa(obj));
-		kobjc_forget_object(obj);
-	}
+	uint64_t facts;
+
+	if (!obj)
+		return nil;
+	facts = kobjc_isa(obj) ? kobjc_instance_facts(kobjc_isa(obj)) : 0;
+	if (facts & (KOBJC_CLASS_HAS_CXX_DTOR | KOBJC_FACT_HAS_SET_LAYOUT))
+		destruct_ivars(obj, facts);
+	kobjc_forget_object(obj);
 	return obj;
 }
 
@@ -196,24 +223,6 @@ id object_dispose(id obj)
 {
 	free(objc_destructInstance(obj));
 	return nil;
-}
-
-/* Each byte of @layout skips some words of a class's ivars, then marks some. */
-static void for_marked_words(const uint8_t *layout, id *to, id *from,
-			     void (*copy)(id *to, id *from))
-{
-	size_t i = 0;
-
-	for (; layout && *layout; layout++) {
-		i += *layout >> 4;
-		for (size_t end = i + (*layout & 0xf); i < end; i++)
-			copy(&to[i], &from[i]);
-	}
-}
-
-static void copy_strong(id *to, id *from)
-{
-	*to = objc_retain(*from);
 }
 
 id object_copy(id obj, size_t extra_bytes)
@@ -225,19 +234,6 @@ id object_copy(id obj, size_t extra_bytes)
 		return nil;
 	memcpy((void *)copy, (void *)obj,
 	       instance_size(kobjc_class_facts(cls)) + extra_bytes);
-	for (; cls; cls = superclass_of(cls)) {
-		const struct kobjc_class_ro *ro = kobjc_class(cls)->ro;
-		size_t start = word_aligned(ro->instance_start) / sizeof(id);
-		id *from = (id *)obj + start;
-		id *to = (id *)copy + start;
-
-		if (ro->flags & KOBJC_RO_IS_ARC)
-			for_marked_words(ro->ivar_layout, to, from,
-					 copy_strong);
-		if (ro->flags &
-		    (KOBJC_RO_IS_ARC | KOBJC_RO_HAS_WEAK_WITHOUT_ARC))
-			for_marked_words(ro->weak_ivar_layout, to, from,
-					 objc_copyWeak);
-	}
+	kobjc_copy_references(copy, obj);
 	return copy;
 }

@@ -14,7 +14,8 @@
 #define KOBJC_SEND(type, ...) ((type(*)(id, SEL, ##__VA_ARGS__))objc_msgSend)
 
 /* NSObject's own methods, as compiled: a class with these overrides nothing. */
-extern KOBJC_HIDDEN IMP kobjc_plain_retain, kobjc_plain_retain_weak;
+extern KOBJC_HIDDEN IMP kobjc_plain_retain, kobjc_plain_retain_weak,
+	kobjc_plain_try_retain;
 
 static inline Class kobjc_isa(id obj)
 {

@@ -20,3 +20,24 @@ LIB_FILES += $(B)/lib/kobjc/libobjc.so
 $(B)/lib/kobjc/libobjc.so:
 	@mkdir -p $(@D)
 	$(Q)echo 'INPUT(-lkobjc)' > $@
+
+# The spare C++ runtime is linked into its one object, where it can neither be
+# seen nor satisfy the library's weak references to the program's.
+SPARE_CXX := $(B)/obj/userspace/lib/object/cxx-spare.c.o
+
+$(SPARE_CXX): userspace/lib/object/cxx-spare.c $(wildcard userspace/lib/object/cxx-*.h)
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) $(LIB_CFLAGS) -r -o $@.all $< -lsupc++
+	$(Q)objcopy --keep-global-symbol=kobjc_spare_cxx $@.all $@
+
+# What an image gets from send.a if it uses exceptions or an empty literal.
+IMAGE_PARTS := $(addprefix $(B)/obj/image/,exceptions.o array.o dictionary.o)
+
+$(B)/obj/image/exceptions.o: userspace/lib/object/exception-entry.c
+$(B)/obj/image/array.o $(B)/obj/image/dictionary.o: userspace/lib/start/empty-literal.c
+$(IMAGE_PARTS): $(addprefix userspace/lib/object/,cxx-link.h empty-literal.h)
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(CC) -Iuserspace/lib -O2 -fPIC -fno-plt -fexceptions $(WARNINGS) -DKOBJC_IN_IMAGE \
+		-DIS_DICTIONARY=$(if $(filter %/dictionary.o,$@),1,0) -c -o $@ $(filter %.c,$^)

@@ -86,6 +86,16 @@ id objc_initWeak(id *location, id obj)
 	return objc_storeWeak(location, obj);
 }
 
+id objc_initWeakOrNil(id *location, id obj)
+{
+	return objc_initWeak(location, obj);
+}
+
+id objc_storeWeakOrNil(id *location, id obj)
+{
+	return objc_storeWeak(location, obj);
+}
+
 void objc_destroyWeak(id *location)
 {
 	objc_storeWeak(location, nil);
@@ -97,7 +107,11 @@ static id retain_if_alive(id obj)
 	SEL sel = @selector(retainWeakReference);
 	IMP imp = kobjc_optional_method(obj, sel);
 
-	if (imp && imp != kobjc_plain_retain_weak)
+	if (!imp || imp == kobjc_plain_retain_weak) {
+		sel = @selector(_tryRetain);
+		imp = kobjc_optional_method(obj, sel);
+	}
+	if (imp && imp != kobjc_plain_try_retain)
 		return ((BOOL(*)(id, SEL))imp)(obj, sel) ? obj : nil;
 	if (!_objc_rootTryRetain(obj))
 		return nil;
@@ -116,7 +130,9 @@ id objc_loadWeakRetained(id *location)
 		return nil;
 	if (!kobjc_has_method(obj, @selector(retain), kobjc_plain_retain) ||
 	    !kobjc_has_method(obj, @selector(retainWeakReference),
-			      kobjc_plain_retain_weak))
+			      kobjc_plain_retain_weak) ||
+	    !kobjc_has_method(obj, @selector(_tryRetain),
+			      kobjc_plain_try_retain))
 		return kobjc_borrow_and_unlock(stripe, obj, retain_if_alive);
 	if (!kobjc_count_up(obj, KOBJC_COUNT_DEALLOCATING))
 		obj = nil;

@@ -65,6 +65,21 @@ Protocol **class_copyProtocolList(Class cls, unsigned int *count)
 	return kobjc_result_finish(&result, count);
 }
 
+/* Clears *@is_final if the answer could change while no class does. */
+static bool list_conforms(const struct kobjc_protocol_list *list,
+			  const char *name, bool *is_final)
+{
+	for (uint64_t i = 0; i < list->count; i++) {
+		struct kobjc_protocol *each = kobjc_unified(list->protocols[i]);
+
+		if (kobjc_is_unregistered(each))
+			*is_final = false;
+		if (conforms(each, name))
+			return true;
+	}
+	return false;
+}
+
 BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
 {
 	const void *key[] = { cls, protocol };
@@ -73,8 +88,8 @@ BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
 		.key = key,
 		.key_size = sizeof(key),
 	};
+	struct kobjc_list_view lists;
 	bool is_final = true;
-	Protocol **adopted;
 	void *answer;
 
 	if (!cls || !protocol)
@@ -83,15 +98,12 @@ BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
 		return !!answer;
 
 	answer = NULL;
-	adopted = class_copyProtocolList(cls, NULL);
-	for (Protocol **each = adopted; each && *each && !answer; each++) {
-		/* It can gain parents with no change to any class. */
-		if (kobjc_is_unregistered(kobjc_protocol(*each)))
-			is_final = false;
-		if (protocol_conformsToProtocol(*each, protocol))
+	kobjc_open_list(&lists, KOBJC_LIST_PROTOCOLS, cls);
+	for (unsigned int i = 0; i < lists.count && !answer; i++)
+		if (list_conforms(lists.items[i], protocol_getName(protocol),
+				  &is_final))
 			answer = protocol;
-	}
-	free(adopted);
+	kobjc_close_list(&lists);
 	if (is_final)
 		kobjc_memo_put(&query, answer);
 	return !!answer;

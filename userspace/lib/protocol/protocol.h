@@ -42,8 +42,10 @@ static inline enum kobjc_method_kind kobjc_method_kind(bool required,
 	return instance ? KOBJC_OPTIONAL_INSTANCE : KOBJC_OPTIONAL_CLASS;
 }
 
-/* The caller holds kobjc_tree_lock. Both return the protocol of that name. */
+/* Safe in a signal handler. */
 struct kobjc_protocol *kobjc_protocol_find(const char *name);
+
+/* With kobjc_tree_lock, for a finished protocol. Returns the one of its name. */
 struct kobjc_protocol *kobjc_protocol_insert(struct kobjc_protocol *protocol);
 
 /* The unified protocol that @copy stands for. */

@@ -1,42 +1,66 @@
 // SPDX-License-Identifier: MIT
-/* The table of protocols by name. */
-#include <search.h>
+/*
+ * The table of protocols by name: a tree in which the bits of a name's hash give
+ * the way. Nodes are only ever added, so readers take no lock.
+ */
 #include <string.h>
 
 #include "kernel/lock.h"
 #include "kernel/report.h"
+#include "kernel/sanitizer.h"
 #include "protocol.h"
 
-/* A tsearch() tree of the unified protocols, under kobjc_tree_lock. */
-static void *protocols;
+#define FNV_BASIS 0xcbf29ce484222325
+#define FNV_PRIME 0x100000001b3
 
-static int compare_names(const void *a, const void *b)
+struct node {
+	struct kobjc_protocol *protocol;
+	struct node *children[2];
+};
+
+static struct node *root;
+
+/* Returns the node for @name, or NULL, and sets *@link to where it belongs. */
+static struct node *search(const char *name, struct node ***link)
 {
-	const struct kobjc_protocol *left = a, *right = b;
+	uint64_t hash = FNV_BASIS;
+	struct node *node;
 
-	return strcmp(left->name, right->name);
+	for (const char *at = name; *at; at++)
+		hash = (hash ^ (unsigned char)*at) * FNV_PRIME;
+	for (*link = &root; (node = __atomic_load_n(*link, __ATOMIC_ACQUIRE));
+	     hash >>= 1) {
+		kobjc_happens_after(node);
+		if (!strcmp(node->protocol->name, name))
+			break;
+		*link = &node->children[hash & 1];
+	}
+	return node;
 }
 
 struct kobjc_protocol *kobjc_protocol_find(const char *name)
 {
-	const struct kobjc_protocol key = { .name = name };
-	void **node = tfind(&key, &protocols, compare_names);
+	struct node **link, *node = search(name, &link);
 
-	return node ? *node : NULL;
+	return node ? node->protocol : NULL;
 }
 
 struct kobjc_protocol *kobjc_protocol_insert(struct kobjc_protocol *protocol)
 {
-	void **node = kobjc_must(tsearch(protocol, &protocols, compare_names));
+	struct node **link, *node = search(protocol->name, &link);
 
-	return *node;
+	if (!node) {
+		node = kobjc_must(calloc(1, sizeof(*node)));
+		node->protocol = protocol;
+		kobjc_happens_before(node);
+		__atomic_store_n(link, node, __ATOMIC_RELEASE);
+	}
+	return node->protocol;
 }
 
 struct kobjc_protocol *kobjc_unified(struct kobjc_protocol *copy)
 {
-	if (copy->isa)
-		return copy;
-	return kobjc_protocol(objc_getProtocol(copy->name));
+	return copy->isa ? copy : kobjc_protocol_find(copy->name);
 }
 
 bool kobjc_publish_protocol(struct kobjc_protocol *protocol)
@@ -47,17 +71,15 @@ bool kobjc_publish_protocol(struct kobjc_protocol *protocol)
 
 Protocol *objc_getProtocol(const char *name)
 {
-	if (!name)
-		return nil;
-
-	KOBJC_HOLD(kobjc_tree_lock);
-	return (Protocol *)kobjc_protocol_find(name);
+	return name ? (Protocol *)kobjc_protocol_find(name) : nil;
 }
 
-static void collect(const void *node, VISIT visit, void *result)
+static void collect(struct kobjc_result *result, const struct node *node)
 {
-	if (visit == postorder || visit == leaf)
-		kobjc_result_add(result, *(void *const *)node);
+	for (; node; node = node->children[1]) {
+		kobjc_result_add(result, node->protocol);
+		collect(result, node->children[0]);
+	}
 }
 
 Protocol **objc_copyProtocolList(unsigned int *count)
@@ -65,6 +87,6 @@ Protocol **objc_copyProtocolList(unsigned int *count)
 	struct kobjc_result result = {};
 
 	KOBJC_HOLD(kobjc_tree_lock);
-	twalk_r(protocols, collect, &result);
+	collect(&result, root);
 	return kobjc_result_finish(&result, count);
 }

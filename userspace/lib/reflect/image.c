@@ -2,10 +2,13 @@
 /* The names of images, and the classes in each. */
 #include "image-list.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "kernel/result.h"
+#include "kernel/sanitizer.h"
 #include "send/class.h"
 
 /* The start of any block, with this one's function type. */
@@ -46,6 +49,7 @@ void objc_setHook_getImageName(objc_hook_getImageName hook,
 	do {
 		if (previous)
 			*previous = old;
+		kobjc_happens_before(&image_name_hook);
 	} while (!__atomic_compare_exchange_n(&image_name_hook, &old, hook,
 					      false, __ATOMIC_ACQ_REL,
 					      __ATOMIC_ACQUIRE));
@@ -57,6 +61,7 @@ const char *class_getImageName(Class cls)
 		__atomic_load_n(&image_name_hook, __ATOMIC_ACQUIRE);
 	const char *path = NULL;
 
+	kobjc_happens_after(&image_name_hook);
 	return cls && hook(cls, &path) ? path : NULL;
 }
 
@@ -103,9 +108,16 @@ static Class *copy_image_classes(image_test *test, const void *key)
 	return kobjc_result_finish(&result, NULL);
 }
 
+/* dladdr() names the executable by argv[0], which need not be a path at all. */
 static bool has_path(const struct kobjc_loaded_image *image, const void *path)
 {
-	return path && !strcmp(image->path, path);
+	Dl_info info;
+
+	if (!path)
+		return false;
+	return !strcmp(image->path, path) ||
+	       (!*image->object->l_name && dladdr(image->image, &info) &&
+		!strcmp(info.dli_fname, path));
 }
 
 const char **objc_copyClassNamesForImage(const char *path, unsigned int *count)

@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: MIT
 /* Instance variables: finding them, adding them, and their values. */
+#include <errno.h>
 #include <string.h>
 
 #include <objc/objc-arc.h>
 
 #include "kernel/lock.h"
 #include "kernel/report.h"
+#include "kernel/request.h"
 #include "kernel/result.h"
-#include "send/class.h"
+#include "object/layout.h"
 #include "storage.h"
 
-/* The kernel would refuse to register a larger class, which is fatal. */
+/* The kernel's limits. It sees nothing of a class's ivars until it is too late. */
 #define MAX_INSTANCE_SIZE (UINT32_C(1) << 30)
+#define MAX_IVARS (UINT32_C(1) << 16)
 
 enum ownership {
 	OWNERSHIP_UNRETAINED,
@@ -96,7 +99,7 @@ ptrdiff_t ivar_getOffset(Ivar ivar)
 
 static bool is_under_construction(Class cls)
 {
-	return realized_ro(cls)->flags & KOBJC_RO_CONSTRUCTING;
+	return cls->ro->flags & KOBJC_RO_CONSTRUCTING;
 }
 
 /*
@@ -122,14 +125,21 @@ static void append_ivar(Class cls, const struct objc_ivar *ivar)
 	__atomic_store_n(&cls->ro->ivars, list, __ATOMIC_RELEASE);
 }
 
+static BOOL refuse_ivar(enum kobjc_limit limit, uint32_t most)
+{
+	struct kobjc_header refusal = { .limit = limit, .culprit = most };
+
+	kobjc_warn_on(-E2BIG, &refusal, "add an ivar");
+	return NO;
+}
+
 BOOL class_addIvar(Class cls, const char *name, size_t size,
 		   uint8_t alignment_log2, const char *types)
 {
 	struct objc_ivar ivar = { .alignment_log2 = alignment_log2 };
 	uint64_t mask, offset;
 
-	if (!cls || class_isMetaClass(cls) || size > MAX_INSTANCE_SIZE ||
-	    alignment_log2 > 30)
+	if (!cls || class_isMetaClass(cls) || alignment_log2 > 30)
 		return NO;
 	if (name && !*name)
 		name = NULL;
@@ -139,8 +149,11 @@ BOOL class_addIvar(Class cls, const char *name, size_t size,
 		return NO;
 	mask = (UINT64_C(1) << alignment_log2) - 1;
 	offset = (kobjc_facts_size(kobjc_class_facts(cls)) + mask) & ~mask;
-	if (offset + size > MAX_INSTANCE_SIZE)
-		return NO;
+	if (size > MAX_INSTANCE_SIZE || offset + size > MAX_INSTANCE_SIZE)
+		return refuse_ivar(KOBJC_LIMIT_INSTANCE_SIZE,
+				   MAX_INSTANCE_SIZE);
+	if (cls->ro->ivars && cls->ro->ivars->count == MAX_IVARS)
+		return refuse_ivar(KOBJC_LIMIT_IVARS, MAX_IVARS);
 
 	/* A whole word, as the compiler gives it. */
 	ivar.offset = kobjc_class_calloc(cls, sizeof(uint64_t));
@@ -148,8 +161,8 @@ BOOL class_addIvar(Class cls, const char *name, size_t size,
 	ivar.name = name ? kobjc_class_strdup(cls, name) : NULL;
 	ivar.type = kobjc_class_strdup(cls, types ? types : "");
 	ivar.size = size;
-	kobjc_class_resize(cls, offset + size);
 	append_ivar(cls, &ivar);
+	kobjc_class_resize(cls, offset + size);
 	return YES;
 }
 
@@ -173,6 +186,9 @@ static void set_layout(Class cls, const uint8_t **field, const uint8_t *layout)
 		return;
 	}
 	*field = text ? (const uint8_t *)kobjc_class_strdup(cls, text) : NULL;
+	cls->ro->flags |= KOBJC_RO_HAS_SET_LAYOUT;
+	__atomic_or_fetch(&cls->facts, KOBJC_FACT_HAS_SET_LAYOUT,
+			  __ATOMIC_RELEASE);
 }
 
 void class_setIvarLayout(Class cls, const uint8_t *layout)
@@ -214,15 +230,13 @@ static const struct kobjc_class_ro *declaring_ro(Class cls, size_t offset)
 	return NULL;
 }
 
-/* Only the compiler's layouts count: it also destroys what they describe. */
 static enum ownership ownership_of(id obj, Ivar ivar, enum ownership unknown)
 {
 	size_t word, offset = *ivar->offset;
 	const struct kobjc_class_ro *ro =
 		declaring_ro(object_getClass(obj), offset);
 
-	if (!ro ||
-	    !(ro->flags & (KOBJC_RO_IS_ARC | KOBJC_RO_HAS_WEAK_WITHOUT_ARC)))
+	if (!ro || !kobjc_has_weak_layout(ro))
 		return unknown;
 
 	/* Layouts start at the first whole word of the class's own ivars. */

@@ -17,7 +17,7 @@
 static struct objc_method default_initialize = { "initialize", "v16@0:8",
 						 kobjc_nop };
 
-Method class_getInstanceMethod(Class cls, SEL sel)
+static Method find_method(id subject, Class cls, SEL sel)
 {
 	struct kobjc_lookup request = {
 		.header.flags = KOBJC_LOOKUP_METHOD | KOBJC_LOOKUP_RESOLVE,
@@ -34,7 +34,7 @@ Method class_getInstanceMethod(Class cls, SEL sel)
 	if (kobjc_memo_get(&query, &method))
 		return method;
 
-	kobjc_lookup(&request);
+	kobjc_lookup(&request, subject);
 	/* A failure is not memoized: each one gets to ask the resolver. */
 	if (request.action != KOBJC_ACTION_FOUND)
 		return NULL;
@@ -44,11 +44,16 @@ Method class_getInstanceMethod(Class cls, SEL sel)
 	return method;
 }
 
+Method class_getInstanceMethod(Class cls, SEL sel)
+{
+	return find_method(nil, cls, sel);
+}
+
 Method class_getClassMethod(Class cls, SEL sel)
 {
-	if (!class_isMetaClass(cls))
-		cls = object_getClass((id)cls);
-	return class_getInstanceMethod(cls, sel);
+	if (class_isMetaClass(cls))
+		return find_method(nil, cls, sel);
+	return find_method((id)cls, object_getClass((id)cls), sel);
 }
 
 Method *class_copyMethodList(Class cls, unsigned int *count)

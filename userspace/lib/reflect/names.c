@@ -9,6 +9,7 @@
 #include "kernel/memo.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
+#include "kernel/sanitizer.h"
 #include "send/class.h"
 
 /* A name that this thread's hook is being asked for. */
@@ -37,6 +38,7 @@ void objc_setHook_getClass(objc_hook_getClass hook,
 
 	do {
 		*previous = seen;
+		kobjc_happens_before(&class_hook);
 	} while (!__atomic_compare_exchange_n(&class_hook, &seen, hook, false,
 					      __ATOMIC_ACQ_REL,
 					      __ATOMIC_ACQUIRE));
@@ -52,6 +54,8 @@ static Class ask_hook(const char *name)
 {
 	struct hook_call call
 		__attribute__((cleanup(end_hook_call))) = { name, hook_calls };
+	objc_hook_getClass hook =
+		__atomic_load_n(&class_hook, __ATOMIC_ACQUIRE);
 	Class cls = Nil;
 
 	for (struct hook_call *outer = hook_calls; outer; outer = outer->outer)
@@ -59,9 +63,8 @@ static Class ask_hook(const char *name)
 			return Nil;
 
 	hook_calls = &call;
-	if (!__atomic_load_n(&class_hook, __ATOMIC_ACQUIRE)(name, &cls))
-		return Nil;
-	return cls;
+	kobjc_happens_after(&class_hook);
+	return hook(name, &cls) ? cls : Nil;
 }
 
 static Class ask_kernel(const char *name)

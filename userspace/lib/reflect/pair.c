@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "class.h"
-#include "kernel/list.h"
+#include "duplicate.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
-#include "object/lifetime.h"
+#include "object/metaclass.h"
 #include "send/send.h"
 #include "storage.h"
 
@@ -32,19 +32,10 @@ static struct description *alloc_description(const char *name)
 	return description;
 }
 
-static Class alloc_class(size_t extra_bytes)
-{
-	size_t size;
-
-	if (__builtin_add_overflow(sizeof(struct objc_class), extra_bytes,
-				   &size))
-		size = SIZE_MAX;
-	return kobjc_storage_alloc(size);
-}
-
 static void wire_pair(Class cls, Class meta, Class superclass,
 		      struct description *description, uint32_t instance_size)
 {
+	Class super_meta = superclass ? kobjc_own_metaclass(superclass) : Nil;
 	uint32_t root = superclass ? 0 : KOBJC_RO_ROOT;
 
 	description->ro = (struct kobjc_class_ro){
@@ -66,8 +57,8 @@ static void wire_pair(Class cls, Class meta, Class superclass,
 		.ro = &description->ro,
 	};
 	*meta = (struct objc_class){
-		.isa = superclass ? superclass->isa->isa : meta,
-		.superclass = superclass ? superclass->isa : cls,
+		.isa = superclass ? super_meta->isa : meta,
+		.superclass = superclass ? super_meta : cls,
 		.table = &_objc_empty_cache,
 		.ro = &description->meta_ro,
 	};
@@ -99,13 +90,15 @@ Class objc_initializeClassPair(Class superclass, const char *name, Class cls,
 		  request.info.instance_size);
 	kobjc_storage_give(description, cls);
 	kobjc_class_learn(&request.info);
+	kobjc_class_follow_mock(cls);
 	return cls;
 }
 
 Class objc_allocateClassPair(Class superclass, const char *name,
 			     size_t extra_bytes)
 {
-	Class cls = alloc_class(extra_bytes), meta = alloc_class(extra_bytes);
+	Class cls = kobjc_storage_alloc_class(extra_bytes);
+	Class meta = kobjc_storage_alloc_class(extra_bytes);
 
 	if (!objc_initializeClassPair(superclass, name, cls, meta)) {
 		kobjc_storage_free(cls);
@@ -136,97 +129,19 @@ void objc_registerClassPair(Class cls)
 	} else {
 		kobjc_die_on(error, &request.header, "register a class");
 		cls->ro->flags &= ~KOBJC_RO_CONSTRUCTING;
-		cls->isa->ro->flags &= ~KOBJC_RO_CONSTRUCTING;
+		kobjc_own_metaclass(cls)->ro->flags &= ~KOBJC_RO_CONSTRUCTING;
 	}
 }
 
-/* Copies the methods with the IMPs that they have now, in the order of search. */
-static struct kobjc_method_list *copy_methods(Class cls)
+/* Returns false, having said why, if the kernel refuses. */
+static bool ask_to_remove(Class cls, uint32_t flags)
 {
-	unsigned int count;
-	Method *methods = class_copyMethodList(cls, &count);
-	struct kobjc_method_list *list = kobjc_storage_alloc(
-		sizeof(*list) + count * sizeof(list->methods[0]));
+	struct kobjc_subject request = {
+		.header.flags = flags,
+		.cls = kobjc_address(cls),
+	};
+	int error = kobjc_request(DISPOSE_PAIR, &request);
 
-	list->entry_size = sizeof(list->methods[0]);
-	list->count = count;
-	for (unsigned int i = 0; i < count; i++) {
-		list->methods[i] = *methods[i];
-		list->methods[i].imp = method_getImplementation(methods[i]);
-	}
-	free((void *)methods);
-	return list;
-}
-
-static void share_lists(Class cls, Class original, enum kobjc_list_kind kind)
-{
-	unsigned int count;
-	void **lists = kobjc_copy_list(kind, original, &count);
-
-	/* Each goes in front of those before it. */
-	while (count--) {
-		if (kind == KOBJC_LIST_PROTOCOLS)
-			kobjc_class_add_lists(cls, lists[count], NULL);
-		else
-			kobjc_class_add_lists(cls, NULL, lists[count]);
-	}
-	free((void *)lists);
-}
-
-Class objc_duplicateClass(Class original, const char *name, size_t extra_bytes)
-{
-	struct kobjc_duplicate request = { .original =
-						   kobjc_address(original) };
-	struct description *description;
-	struct kobjc_method_list *methods;
-	Class cls;
-
-	if (!original || !name)
-		return Nil;
-
-	/* This realizes the original, so its ro record is final. */
-	methods = copy_methods(original);
-	description = alloc_description(name);
-	description->ro = *original->ro;
-	description->ro.flags |= KOBJC_RO_ALLOCATED;
-	description->ro.name = description->name;
-	description->ro.methods = methods;
-
-	/* It can be found by name as soon as the kernel has it. */
-	cls = alloc_class(extra_bytes);
-	cls->isa = original->isa;
-	cls->superclass = class_getSuperclass(original);
-	cls->table = &_objc_empty_cache;
-	cls->ro = &description->ro;
-	kobjc_storage_give(cls, cls);
-	kobjc_storage_give(description, cls);
-	kobjc_storage_give(methods, cls);
-
-	request.cls = kobjc_address(cls);
-	request.name = kobjc_address(name);
-	request.lists.methods = kobjc_address(methods->methods);
-	request.lists.method_count = methods->count;
-	if (kobjc_warn_on(kobjc_request(DUPLICATE, &request), &request.header,
-			  "duplicate a class")) {
-		kobjc_storage_release(cls);
-		return Nil;
-	}
-
-	kobjc_class_learn(&request.info);
-	share_lists(cls, original, KOBJC_LIST_PROTOCOLS);
-	share_lists(cls, original, KOBJC_LIST_PROPERTIES);
-	return cls;
-}
-
-void objc_disposeClassPair(Class cls)
-{
-	struct kobjc_subject request = { .cls = kobjc_address(cls) };
-	int error;
-
-	if (!cls)
-		return;
-
-	error = kobjc_request(DISPOSE_PAIR, &request);
 	if (error == -EINVAL)
 		kobjc_report("cannot dispose of %s: it is %s", cls->ro->name,
 			     class_isMetaClass(cls) ? "a metaclass" :
@@ -237,14 +152,15 @@ void objc_disposeClassPair(Class cls)
 			cls->ro->name);
 	else
 		kobjc_warn_on(error, &request.header, "dispose of a class");
-	if (error)
+	return !error;
+}
+
+void objc_disposeClassPair(Class cls)
+{
+	if (!cls || !ask_to_remove(cls, 0))
 		return;
 
-	/* A duplicate's metaclass is the original's, and has that one's name. */
-	if (cls->isa->ro->name == cls->ro->name) {
-		kobjc_forget_object((id)cls->isa);
-		kobjc_class_retire(cls->isa);
-	}
-	kobjc_forget_object((id)cls);
+	kobjc_class_forget(cls);
+	kobjc_unlist_duplicate(cls);
 	kobjc_class_retire(cls);
 }

@@ -12,6 +12,9 @@
 #include "kernel/report.h"
 #include "storage.h"
 
+/* The key is on the stack, since a signal handler cannot allocate. */
+#define MAX_MEMOIZED_NAME 256
+
 const char *property_getName(objc_property_t property)
 {
 	return property ? property->name : NULL;
@@ -35,12 +38,13 @@ void kobjc_collect_properties(struct kobjc_result *result,
 
 static objc_property_t find_own_property(Class cls, const char *name)
 {
-	void **lists = kobjc_copy_list(KOBJC_LIST_PROPERTIES, cls, NULL);
 	objc_property_t property = NULL;
+	struct kobjc_list_view lists;
 
-	for (void **list = lists; list && *list && !property; list++)
-		property = kobjc_find_property(*list, name);
-	free(lists);
+	kobjc_open_list(&lists, KOBJC_LIST_PROPERTIES, cls);
+	for (unsigned int i = 0; i < lists.count && !property; i++)
+		property = kobjc_find_property(lists.items[i], name);
+	kobjc_close_list(&lists);
 	return property;
 }
 
@@ -58,28 +62,28 @@ static objc_property_t find_property(Class *owner, const char *name)
 
 objc_property_t class_getProperty(Class cls, const char *name)
 {
-	struct kobjc_memo_query query = { .memo = KOBJC_MEMO_PROPERTY };
 	struct {
 		Class cls;
-		char name[];
-	} *key;
+		char name[MAX_MEMOIZED_NAME];
+	} key;
+	struct kobjc_memo_query query = { .memo = KOBJC_MEMO_PROPERTY,
+					  .key = &key };
 	void *property;
 	size_t length;
 
 	if (!cls || !name)
 		return NULL;
 	length = strlen(name);
-	query.key_size = sizeof(*key) + length;
-	key = kobjc_must(malloc(query.key_size + 1));
-	key->cls = cls;
-	memcpy(key->name, name, length + 1);
-	query.key = key;
+	if (length > sizeof(key.name))
+		return find_property(&cls, name);
+	query.key_size = offsetof(__typeof__(key), name) + length;
+	key.cls = cls;
+	mempcpy(key.name, name, length);
 
 	if (!kobjc_memo_get(&query, &property)) {
 		property = find_property(&cls, name);
 		kobjc_memo_put(&query, property);
 	}
-	free(key);
 	return property;
 }
 
@@ -95,16 +99,20 @@ objc_property_t *class_copyPropertyList(Class cls, unsigned int *count)
 	return kobjc_result_finish(&result, count);
 }
 
-static void add_property(Class cls, const char *name, const char *attributes)
+/* Returns false, having said why, if the kernel refuses. */
+static bool add_property(Class cls, const char *name, const char *attributes)
 {
-	struct kobjc_property_list *list = kobjc_class_calloc(
-		cls, sizeof(*list) + sizeof(list->properties[0]));
+	size_t name_size = strlen(name) + 1, size = strlen(attributes) + 1;
+	struct kobjc_property_list *list = kobjc_storage_alloc(
+		sizeof(*list) + sizeof(list->properties[0]) + name_size + size);
+	char *text = (char *)&list->properties[1];
 
 	list->entry_size = sizeof(list->properties[0]);
 	list->count = 1;
-	list->properties[0].name = kobjc_class_strdup(cls, name);
-	list->properties[0].attributes = kobjc_class_strdup(cls, attributes);
-	kobjc_class_add_lists(cls, NULL, list);
+	list->properties[0].name = memcpy(text, name, name_size);
+	list->properties[0].attributes =
+		memcpy(text + name_size, attributes, size);
+	return kobjc_class_give_list(cls, KOBJC_LIST_PROPERTIES, list);
 }
 
 BOOL class_addProperty(Class cls, const char *name,
@@ -112,18 +120,19 @@ BOOL class_addProperty(Class cls, const char *name,
 		       unsigned int count)
 {
 	Class owner = cls;
+	bool is_added;
 	char *text;
 
-	if (!cls || !name)
+	if (!cls || !name || !kobjc_class_try_realize(cls))
 		return NO;
 
 	KOBJC_HOLD(kobjc_edit_lock);
 	if (find_property(&owner, name))
 		return NO;
 	text = kobjc_join_attributes(attributes, count);
-	add_property(cls, name, text);
+	is_added = add_property(cls, name, text);
 	free(text);
-	return YES;
+	return is_added;
 }
 
 /* The old string stays as long as its class: a reader may still have it. */
@@ -141,9 +150,9 @@ void class_replaceProperty(Class cls, const char *name,
 	KOBJC_HOLD(kobjc_edit_lock);
 	text = kobjc_join_attributes(attributes, count);
 	property = find_property(&owner, name);
-	if (!property)
-		add_property(cls, name, text);
-	else if (strcmp(property->attributes, text) != 0)
+	if (!property && !add_property(cls, name, text))
+		abort();
+	if (property && strcmp(property->attributes, text) != 0)
 		__atomic_store_n(&property->attributes,
 				 kobjc_class_strdup(owner, text),
 				 __ATOMIC_RELEASE);

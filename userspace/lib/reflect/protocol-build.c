@@ -200,15 +200,14 @@ BOOL class_addProtocol(Class cls, Protocol *protocol)
 {
 	struct kobjc_protocol_list *list;
 
-	if (!cls || !protocol)
+	if (!cls || !protocol || !kobjc_class_try_realize(cls))
 		return NO;
 
 	KOBJC_HOLD(kobjc_edit_lock);
 	if (class_conformsToProtocol(cls, protocol))
 		return NO;
-	list = kobjc_class_calloc(cls, sizeof(*list) + sizeof(void *));
+	list = kobjc_storage_alloc(sizeof(*list) + sizeof(void *));
 	list->count = 1;
 	list->protocols[0] = kobjc_protocol(protocol);
-	kobjc_class_add_lists(cls, list, NULL);
-	return YES;
+	return kobjc_class_give_list(cls, KOBJC_LIST_PROTOCOLS, list);
 }

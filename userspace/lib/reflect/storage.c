@@ -41,6 +41,16 @@ void *kobjc_storage_alloc(size_t size)
 	return block->storage;
 }
 
+Class kobjc_storage_alloc_class(size_t extra_bytes)
+{
+	size_t size;
+
+	if (__builtin_add_overflow(sizeof(struct objc_class), extra_bytes,
+				   &size))
+		size = SIZE_MAX;
+	return kobjc_storage_alloc(size);
+}
+
 void kobjc_storage_free(void *storage)
 {
 	free(block_of(storage));

@@ -7,6 +7,7 @@
 
 /* Zeroed memory that belongs to no class yet. Never fails. */
 void *kobjc_storage_alloc(size_t size);
+Class kobjc_storage_alloc_class(size_t extra_bytes);
 void kobjc_storage_free(void *storage);
 void kobjc_storage_give(void *storage, Class cls);
 

@@ -82,6 +82,10 @@ struct kobjc_protocol {
 #define KOBJC_RO_ALLOCATED 0x40000000
 /* Likewise: the pair has not been through objc_registerClassPair(). */
 #define KOBJC_RO_CONSTRUCTING 0x20000000
+/* Likewise: the program has set its layouts, so no .cxx_destruct follows them. */
+#define KOBJC_RO_HAS_SET_LAYOUT 0x10000000
+/* Likewise: a copy, which shares the metaclass of its original. */
+#define KOBJC_RO_DUPLICATE 0x08000000
 
 struct kobjc_class_ro {
 	uint32_t flags;

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* What a class is, and what class an object is. */
 
+#include <errno.h>
+#include <linux/futex.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "class.h"
 #include "kernel/report.h"
@@ -29,6 +33,13 @@ void kobjc_class_learn(const struct kobjc_class_info *info)
 		return;
 	if (info->flags & KOBJC_CLASS_META)
 		size = cls->ro->instance_size;
+	/* A class without ivars has slid, and the kernel had no store to ask for. */
+	if (cls->ro->instance_size < size) {
+		__atomic_store_n(&cls->ro->instance_start, size,
+				 __ATOMIC_RELAXED);
+		__atomic_store_n(&cls->ro->instance_size, size,
+				 __ATOMIC_RELEASE);
+	}
 	__atomic_compare_exchange_n(&cls->facts, &none,
 				    make_facts(info->flags, size), false,
 				    __ATOMIC_RELEASE, __ATOMIC_RELAXED);
@@ -50,6 +61,23 @@ uint64_t kobjc_class_fetch_facts(Class cls)
 	return __atomic_load_n(&cls->facts, __ATOMIC_ACQUIRE);
 }
 
+bool kobjc_class_try_realize(Class cls)
+{
+	struct kobjc_get_class request = { .subject = kobjc_address(cls) };
+	int error;
+
+	if (__atomic_load_n(&cls->facts, __ATOMIC_ACQUIRE) &
+	    KOBJC_CLASS_REALIZED)
+		return true;
+	error = kobjc_request(GET_CLASS, &request);
+	if (error == -E2BIG || error == -ENOMEM)
+		return !kobjc_warn_on(error, &request.header,
+				      "realize a class");
+	kobjc_die_on(error, &request.header, "realize a class");
+	kobjc_class_learn(&request.info);
+	return true;
+}
+
 void kobjc_class_resize(Class cls, uint32_t instance_size)
 {
 	cls->ro->instance_size = instance_size;
@@ -57,7 +85,33 @@ void kobjc_class_resize(Class cls, uint32_t instance_size)
 			 __ATOMIC_RELEASE);
 }
 
+/* Has the kernel OR it with zero, which changes nothing and cannot crash. */
+static bool is_writable(uint32_t *word)
+{
+	return syscall(SYS_futex, word, FUTEX_WAKE_OP_PRIVATE, 0, NULL, word,
+		       FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0)) >= 0 ||
+	       errno != EFAULT;
+}
+
 /* Other threads may be making the same stores, with the same values. */
+static void store_offsets(Class cls, const struct kobjc_slide *reply)
+{
+	const struct kobjc_ivar_slide *slides = kobjc_pointer(reply->slides);
+
+	/* clang makes them constants if it sees every class up to NSObject. */
+	if (reply->count && !is_writable(kobjc_pointer(slides->address))) {
+		kobjc_report(
+			"the ivars of %s overlap those of a new ancestor: the compiler has fixed their offsets",
+			class_getName(cls));
+		return;
+	}
+	for (uint32_t i = 0; i < reply->count; i++)
+		__atomic_store_n((uint32_t *)kobjc_pointer(slides[i].address),
+				 slides[i].value, __ATOMIC_RELAXED);
+	__atomic_store_n(&cls->ro->instance_start, reply->instance_start,
+			 __ATOMIC_RELAXED);
+}
+
 void kobjc_class_slide_ivars(void *address)
 {
 	Class cls = address;
@@ -70,13 +124,8 @@ void kobjc_class_slide_ivars(void *address)
 
 	request.slides = kobjc_address(slides);
 	kobjc_request_or_die(SLIDE, &request, "slide a class's ivars");
-	for (uint32_t i = 0; i < request.count; i++)
-		__atomic_store_n((uint32_t *)kobjc_pointer(slides[i].address),
-				 slides[i].value, __ATOMIC_RELAXED);
+	store_offsets(cls, &request);
 	free(slides);
-
-	__atomic_store_n(&cls->ro->instance_start, request.instance_start,
-			 __ATOMIC_RELAXED);
 	__atomic_store_n(&cls->ro->instance_size, request.instance_size,
 			 __ATOMIC_RELAXED);
 

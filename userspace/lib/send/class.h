@@ -33,7 +33,7 @@ static inline uint32_t kobjc_facts_size(uint64_t facts)
 	return facts >> KOBJC_FACTS_SIZE_SHIFT;
 }
 
-/* Sets the size of a pair under construction, in its ro and its facts. */
+/* Sets the size of a pair under construction, and drops its other layers' facts. */
 void kobjc_class_resize(Class cls, uint32_t instance_size);
 
 /* Sets the facts from a reply, unless the class has them already. */
@@ -41,6 +41,9 @@ void kobjc_class_learn(const struct kobjc_class_info *info);
 
 /* Realizes @cls, and returns the kernel's reply. */
 struct kobjc_get_class kobjc_class_describe(Class cls);
+
+/* For a function that can fail: false, having said why, at a limit. */
+bool kobjc_class_try_realize(Class cls);
 
 void kobjc_class_slide_ivars(void *cls);
 

@@ -14,6 +14,7 @@
 #include "dispatch/search.h"
 #include "kernel/memo.h"
 #include "kernel/request.h"
+#include "kernel/sanitizer.h"
 #include "lookup.h"
 #include "offsets.h"
 
@@ -45,15 +46,40 @@ static void take_reply(const struct kobjc_lookup *reply)
 
 	if (reply->info.cls)
 		kobjc_class_learn(&reply->info);
-	if (reply->table)
+	if (reply->table && !kobjc_has_tsan())
 		__atomic_store_n(&cls->table, kobjc_pointer(reply->table),
 				 __ATOMIC_RELEASE);
 }
 
-/* The kernel names only a resolver that the receiver has. */
-static void call_resolver(const struct kobjc_lookup *reply)
+/* Each +initialize that a message to @cls waits for, and every change. */
+static void note_hand_overs(Class cls)
 {
-	id receiver = kobjc_pointer(reply->receiver);
+	if (!kobjc_has_tsan())
+		return;
+	kobjc_happens_after(KOBJC_CHANGES);
+	for (; cls; cls = class_getSuperclass(cls))
+		kobjc_happens_after(cls);
+}
+
+/*
+ * The kernel names the class that a metaclass was made with. A mocked class or a
+ * duplicate has it as its isa too, and may be the one that got the message.
+ */
+static id resolver_self(const struct kobjc_lookup *reply, id subject)
+{
+	Class cls = object_isClass(subject) ? (Class)subject : Nil;
+
+	if (reply->receiver == reply->cls)
+		cls = Nil;
+	while (cls && kobjc_address(cls->isa) != reply->cls)
+		cls = class_getSuperclass(cls);
+	return (id)cls ?: kobjc_pointer(reply->receiver);
+}
+
+/* The kernel names only a resolver that the receiver has. */
+static void call_resolver(const struct kobjc_lookup *reply, id subject)
+{
+	id receiver = resolver_self(reply, subject);
 	SEL sel = kobjc_pointer(reply->call_selector);
 	BOOL (*resolve)(id receiver, SEL sel, SEL wanted) =
 		(void *)kobjc_find_imp(receiver->isa, sel, KOBJC_AS_A_MESSAGE);
@@ -79,24 +105,25 @@ static void replace_early_selector(struct kobjc_lookup *request)
 			sel_registerName(kobjc_pointer(request->selector)));
 }
 
-void kobjc_lookup(struct kobjc_lookup *request)
+void kobjc_lookup(struct kobjc_lookup *request, id subject)
 {
 	replace_early_selector(request);
 	for (;;) {
 		if (kobjc_search(request))
 			take_reply(request);
+		note_hand_overs(kobjc_pointer(request->cls));
 
 		if (request->action == KOBJC_ACTION_INITIALIZE)
 			kobjc_call_initialize(
 				request, kobjc_pointer(request->call_selector));
 		else if (request->action == KOBJC_ACTION_RESOLVE)
-			call_resolver(request);
+			call_resolver(request, subject);
 		else
 			return;
 	}
 }
 
-static IMP ask(Class cls, SEL sel, uint32_t flags)
+static struct kobjc_lookup ask(id subject, Class cls, SEL sel, uint32_t flags)
 {
 	struct kobjc_lookup request = {
 		.header.flags = flags,
@@ -104,12 +131,13 @@ static IMP ask(Class cls, SEL sel, uint32_t flags)
 		.selector = kobjc_address(sel),
 	};
 
-	kobjc_lookup(&request);
-	return (IMP)request.imp;
+	kobjc_lookup(&request, subject);
+	return request;
 }
 
 /* For the answers that the kernel does not cache. */
-static IMP ask_memoized(Class cls, SEL sel, uint32_t flags, uintptr_t key)
+static IMP ask_memoized(id subject, Class cls, SEL sel, uint32_t flags,
+			uintptr_t key)
 {
 	/* Once the class has a table, ask again, so that it gets the answer. */
 	uintptr_t words[] = { (uintptr_t)cls, (uintptr_t)sel, flags,
@@ -122,16 +150,41 @@ static IMP ask_memoized(Class cls, SEL sel, uint32_t flags, uintptr_t key)
 	if (kobjc_memo_get(&query, &answer))
 		return (IMP)answer;
 
-	answer = (void *)ask(cls, sel, flags);
+	answer = kobjc_pointer(ask(subject, cls, sel, flags).imp);
 	if (!kobjc_probe_answer(kobjc_class_table(cls), key, &cached))
 		kobjc_memo_put(&query, answer);
 	return (IMP)answer;
 }
 
-IMP kobjc_find_imp(Class cls, SEL sel, uint32_t flags)
+/*
+ * A send that hits runs nothing that could tell ThreadSanitizer what it has been
+ * handed. So in its presence classes get no tables, and every send comes here.
+ */
+__attribute__((noinline)) static IMP find_for_tsan(id subject, Class cls,
+						   SEL sel, uint32_t flags)
+{
+	uintptr_t words[] = { (uintptr_t)cls, (uintptr_t)sel, flags };
+	struct kobjc_memo_query query = { KOBJC_MEMO_IMP, words, sizeof(words),
+					  0 };
+	struct kobjc_lookup reply;
+	void *answer;
+
+	if (kobjc_memo_get(&query, &answer)) {
+		note_hand_overs(cls);
+		return (IMP)answer;
+	}
+	reply = ask(subject, cls, sel, flags);
+	if (reply.table)
+		kobjc_memo_put(&query, kobjc_pointer(reply.imp));
+	return (IMP)reply.imp;
+}
+
+IMP kobjc_find_imp_for(id subject, Class cls, SEL sel, uint32_t flags)
 {
 	uintptr_t key = (uintptr_t)sel, imp;
 
+	if (kobjc_has_tsan())
+		return find_for_tsan(subject, cls, sel, flags);
 	if (flags & KOBJC_LOOKUP_OWN)
 		key |= KOBJC_BUCKET_OWN;
 	if (kobjc_probe_answer(kobjc_class_table(cls), key, &imp) ||
@@ -139,10 +192,11 @@ IMP kobjc_find_imp(Class cls, SEL sel, uint32_t flags)
 		return (IMP)imp;
 
 	if (flags == KOBJC_AS_A_MESSAGE)
-		return ask(cls, sel, flags);
+		return (IMP)ask(subject, cls, sel, flags).imp;
 	if (flags & KOBJC_LOOKUP_INITIALIZE)
 		kobjc_initialize(cls);
-	return ask_memoized(cls, sel, flags & ~KOBJC_LOOKUP_INITIALIZE, key);
+	return ask_memoized(subject, cls, sel, flags & ~KOBJC_LOOKUP_INITIALIZE,
+			    key);
 }
 
 /* Every metaclass has a +initialize, so the lookup leaves it with a table. */
@@ -151,5 +205,6 @@ void kobjc_initialize(Class cls)
 	Class meta = class_isMetaClass(cls) ? cls : cls->isa;
 
 	if (!has_table(cls) && !has_table(meta) && !kobjc_private_table(meta))
-		ask(meta, sel_registerName("initialize"), KOBJC_AS_A_MESSAGE);
+		kobjc_find_imp(meta, sel_registerName("initialize"),
+			       KOBJC_AS_A_MESSAGE);
 }

@@ -13,11 +13,17 @@
  * The method of @cls for @sel, or NULL if a send would be forwarded. @flags
  * are KOBJC_LOOKUP_INITIALIZE and KOBJC_LOOKUP_RESOLVE, which both may run the
  * program's code, or KOBJC_LOOKUP_OWN, which leaves ancestors out.
+ * @subject is the object that the question is about, if that is known.
  */
-IMP kobjc_find_imp(Class cls, SEL sel, uint32_t flags);
+IMP kobjc_find_imp_for(id subject, Class cls, SEL sel, uint32_t flags);
+
+static inline IMP kobjc_find_imp(Class cls, SEL sel, uint32_t flags)
+{
+	return kobjc_find_imp_for(nil, cls, sel, flags);
+}
 
 /* Asks the kernel, and does as it says until @request holds the answer. */
-void kobjc_lookup(struct kobjc_lookup *request);
+void kobjc_lookup(struct kobjc_lookup *request, id subject);
 
 /* Returns once a message to @cls could be delivered by this thread. */
 void kobjc_initialize(Class cls);

@@ -79,11 +79,22 @@
 	jmp	7b
 .endm
 
-.macro zero_results
+/* Only the AVX form clears the rest of a ymm or zmm register. */
+.macro return_zero x87_results = 0
 	xor	%eax, %eax
 	xor	%edx, %edx
-	xorps	%xmm0, %xmm0
+	.rept	\x87_results
+	fldz
+	.endr
+	mov	_objc_has_avx@GOTPCREL(%rip), %r10
+	cmpb	%al, (%r10)
+	je	1f
+	vxorps	%xmm0, %xmm0, %xmm0
+	vxorps	%xmm1, %xmm1, %xmm1
+	ret
+1:	xorps	%xmm0, %xmm0
 	xorps	%xmm1, %xmm1
+	ret
 .endm
 
 /* clang-format on */

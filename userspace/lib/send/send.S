@@ -8,11 +8,7 @@
 	test	%rdi, %rdi
 	jz	2f
 	jump_to_cached kobjc_miss_marker
-2:	zero_results
-	.rept	\x87_results
-	fldz
-	.endr
-	ret
+2:	return_zero \x87_results
 	end	\name
 .endm
 

@@ -17,10 +17,14 @@ void kobjc_nop(void);
 
 /* Bytes that a trampoline needs for XSAVE, or zero to save the SSE registers. */
 extern uint32_t kobjc_xsave_size;
+/* Whether a message to nil has more than an xmm register to clear. */
+OBJC_EXPORT bool _objc_has_avx;
 void kobjc_measure_vector_state(void);
 
 extern void *kobjc_forward_handler;
 extern void *kobjc_forward_stret_handler;
+
+_Noreturn void kobjc_die_unrecognized(id self, SEL sel);
 
 /* The first two arguments of a method, as a trampoline has saved them. */
 struct kobjc_message {

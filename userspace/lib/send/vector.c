@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* How much vector state a trampoline has to save. */
+/* How much vector state a trampoline has to save, and a send to clear. */
 
 #include <cpuid.h>
 #include <sys/platform/x86.h>
@@ -11,7 +11,19 @@
 /* The legacy area, the header and the upper halves of ymm0-15. */
 #define XSAVE_AVX_SIZE (512 + 64 + 256)
 
+/* The bits of XCR0 that the kernel sets if it saves xmm and ymm registers. */
+#define XCR0_AVX 0x6
+
 uint32_t kobjc_xsave_size;
+bool _objc_has_avx;
+
+static bool kernel_allows_avx(void)
+{
+	uint32_t low, high;
+
+	__asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+	return (low & XCR0_AVX) == XCR0_AVX;
+}
 
 void kobjc_measure_vector_state(void)
 {
@@ -21,6 +33,7 @@ void kobjc_measure_vector_state(void)
 	if (!CPU_FEATURE_PRESENT(OSXSAVE))
 		return;
 
+	_objc_has_avx = CPU_FEATURE_PRESENT(AVX) && kernel_allows_avx();
 	kobjc_xsave_size = XSAVE_AVX_SIZE;
 	if (!CPU_FEATURE_PRESENT(AVX512F))
 		return;

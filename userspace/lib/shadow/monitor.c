@@ -16,6 +16,7 @@
 #include <objc/objc-sync.h>
 
 #include "kernel/report.h"
+#include "kernel/sanitizer.h"
 #include "shadow.h"
 #include "thread.h"
 
@@ -98,6 +99,7 @@ static bool lock(uint32_t *word)
 
 static void unlock(uint32_t *word)
 {
+	kobjc_happens_before(word);
 	if (__libc_single_threaded)
 		__atomic_store_n(word, 0, __ATOMIC_RELEASE);
 	else if (__atomic_exchange_n(word, 0, __ATOMIC_RELEASE) & WAITERS)
@@ -115,6 +117,7 @@ int objc_sync_enter(id obj)
 	hold.word = kobjc_shadow(obj, KOBJC_SHADOW_MONITOR);
 	hold.nested = !lock(hold.word);
 	held.holds[held.count++] = hold;
+	kobjc_happens_after(hold.word);
 	return OBJC_SYNC_SUCCESS;
 }
 

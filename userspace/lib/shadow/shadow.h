@@ -81,15 +81,20 @@ static inline uint32_t *kobjc_shadow(const void *pointer,
 }
 
 /*
- * Compare and exchange, for a caller that has just read *@seen from @word. It
- * needs no bus lock until the process has started a second thread.
+ * Compare and exchange. Until the process has started a second thread it needs
+ * no bus lock, but is still one instruction, which no signal handler can split.
  */
 static inline bool kobjc_shadow_replace(uint32_t *word, uint32_t *seen,
 					uint32_t value)
 {
 	if (__libc_single_threaded) {
-		__atomic_store_n(word, value, __ATOMIC_RELEASE);
-		return true;
+		bool replaced;
+
+		__asm__ volatile("cmpxchg %3, %1"
+				 : "=@ccz"(replaced), "+m"(*word), "+a"(*seen)
+				 : "r"(value)
+				 : "memory");
+		return replaced;
 	}
 	return __atomic_compare_exchange_n(word, seen, value, false,
 					   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);

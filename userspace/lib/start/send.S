@@ -30,8 +30,7 @@
 	jle	2f
 	jump_to_cached 9f
 2:	js	9f
-	zero_results
-	ret
+	return_zero
 	end_local_send objc_msgSend
 
 	local_send objc_msgSend_stret
