@@ -4,127 +4,92 @@
  * class message. The name is a literal, so its address can stand for its text.
  */
 
-#include <stdlib.h>
-
 #include "binary.h"
 #include "class.h"
 #include "kernel/report.h"
-#include "lock.h"
 
-#define FIRST_CAPACITY 1024
+/* A binary has one literal for each class that it names. */
+#define CAPACITY 2048
+/* A literal that finds no place this near is looked up by its text each time. */
+#define MAX_PROBES 8
 
-/* @name is written once, after @cls. */
-struct reference {
+/* Whoever sets @cls owns the entry, and then publishes it by setting @name. */
+static struct reference {
 	const char *name;
 	Class cls;
-};
+} references[CAPACITY + MAX_PROBES] __attribute__((aligned(64)));
 
-/* Read without a lock. At most a quarter full, so that first probes hit. */
-struct references {
-	size_t mask;
-	size_t count;
-	/* A reader may still be in it, so it is kept. */
-	struct references *outgrown;
-	struct reference entries[];
-};
-
-static struct references no_references = { .entries = { {} } };
-static struct references *references = &no_references;
-
-/* The entry that has @name, or else the free one where it belongs. */
-static inline struct reference *probe(struct references *table,
-				      const char *name, bool *found)
+static inline struct reference *home_of(const char *name)
 {
-	for (uintptr_t at = (uintptr_t)name;; at++) {
-		struct reference *entry = &table->entries[at & table->mask];
-		const char *key =
-			__atomic_load_n(&entry->name, __ATOMIC_ACQUIRE);
+	return &references[(uintptr_t)name % CAPACITY];
+}
 
-		*found = key == name;
-		if (__builtin_expect(*found, 1) || !key)
-			return entry;
+static inline bool is_for(const struct reference *entry, const char *name)
+{
+	return __atomic_load_n(&entry->name, __ATOMIC_ACQUIRE) == name;
+}
+
+static void insert(const char *name, Class cls)
+{
+	for (int i = 0; i < MAX_PROBES; i++) {
+		struct reference *entry = home_of(name) + i;
+		Class owner = __atomic_load_n(&entry->cls, __ATOMIC_RELAXED);
+
+		if (!owner && __atomic_compare_exchange_n(
+				      &entry->cls, &owner, cls, false,
+				      __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+			__atomic_store_n(&entry->name, name, __ATOMIC_RELEASE);
+			return;
+		}
 	}
 }
 
-static void insert(struct references *table, const char *name, Class cls)
+__attribute__((noinline)) static Class look_further(const char *name)
 {
-	bool found;
-	struct reference *entry = probe(table, name, &found);
+	Class cls;
 
-	if (found)
-		return;
-	entry->cls = cls;
-	__atomic_store_n(&entry->name, name, __ATOMIC_RELEASE);
-	table->count++;
-}
+	for (int i = 0; name && i < MAX_PROBES; i++)
+		if (is_for(home_of(name) + i, name))
+			return home_of(name)[i].cls;
 
-static void grow(void)
-{
-	struct references *old = references, *new;
-	size_t capacity = old->mask ? 2 * (old->mask + 1) : FIRST_CAPACITY;
-
-	new = kobjc_must(
-		calloc(1, sizeof(*new) + capacity * sizeof(new->entries[0])));
-	new->mask = capacity - 1;
-	new->outgrown = old;
-	for (size_t i = 0; i <= old->mask; i++)
-		if (old->entries[i].name)
-			insert(new, old->entries[i].name, old->entries[i].cls);
-	__atomic_store_n(&references, new, __ATOMIC_RELEASE);
-}
-
-/* Never waits for the lock, since a signal handler may have interrupted it. */
-__attribute__((noinline)) static Class look_up_text(const char *name)
-{
-	Class cls = objc_lookUpClass(name);
-
+	cls = objc_lookUpClass(name);
 	if (!cls)
 		return objc_getClass(name);
 	/* A category's method reads the superclass from what this returns. */
 	class_getSuperclass(cls);
-
-	if (kobjc_is_constant(name) &&
-	    !pthread_mutex_trylock(&kobjc_table_lock)) {
-		if (references->count >= references->mask / 4)
-			grow();
-		insert(references, name, cls);
-		pthread_mutex_unlock(&kobjc_table_lock);
-	}
+	if (kobjc_is_constant(name))
+		insert(name, cls);
 	return cls;
 }
 
-KOBJC_EXPORT Class objc_getRequiredClass(const char *name)
+KOBJC_EXPORT __attribute__((noinline)) Class
+objc_getRequiredClass(const char *name)
 {
-	Class cls = look_up_text(name);
+	Class cls = look_further(name);
 
 	if (!cls)
 		kobjc_fatal("class %s is not defined", name ?: "(null)");
 	return cls;
 }
 
-/* NULL unless @name has been looked up before. */
-static inline Class look_up_address(const char *name)
+/* What gcc calls. Like the next, it is never given a null name. */
+KOBJC_EXPORT __attribute__((aligned(64))) Class objc_get_class(const char *name)
 {
-	bool found;
-	const struct reference *entry = probe(
-		__atomic_load_n(&references, __ATOMIC_ACQUIRE), name, &found);
-
-	return found ? entry->cls : NULL;
+	if (__builtin_expect(is_for(home_of(name), name), 1))
+		return home_of(name)->cls;
+	return objc_getRequiredClass(name);
 }
 
-/* What gcc calls. */
-KOBJC_EXPORT Class objc_get_class(const char *name)
+/* What clang calls. */
+KOBJC_EXPORT __attribute__((aligned(64))) Class
+objc_lookup_class(const char *name)
 {
-	return look_up_address(name) ?: objc_getRequiredClass(name);
+	if (__builtin_expect(is_for(home_of(name), name), 1))
+		return home_of(name)->cls;
+	return look_further(name);
 }
 
 KOBJC_EXPORT Class objc_get_meta_class(const char *name)
 {
 	return objc_get_class(name)->isa;
-}
-
-/* What clang calls. */
-KOBJC_EXPORT Class objc_lookup_class(const char *name)
-{
-	return look_up_address(name) ?: look_up_text(name);
 }

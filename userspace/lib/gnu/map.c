@@ -42,8 +42,8 @@ static void note_queued(const struct kobjc_binary *binary)
 void kobjc_queue_selectors(struct objc_selector *sel,
 			   const struct kobjc_binary *binary)
 {
-	for (; sel && sel->name; sel++)
-		kobjc_selector_enter(sel);
+	if (sel)
+		kobjc_selectors_enter(sel);
 	note_queued(binary);
 }
 

@@ -40,8 +40,8 @@ static struct kobjc_result method_lists, description_lists;
 
 /* The oldest selectors of names that the kernel is about to be given. */
 static struct kobjc_result new_names;
-/* Pairs of any other selector of such a name, and the oldest one. */
-static struct kobjc_result followers;
+/* The tables of selectors that wait for those. */
+static struct kobjc_result waiting_tables;
 
 static struct objc_selector *find_types(const struct variant *variant,
 					const char *types)
@@ -91,7 +91,7 @@ static bool is_made(const struct variant *variant)
 	return variant->sel == &((const struct made_selector *)variant)->sel;
 }
 
-void kobjc_selector_enter(struct objc_selector *sel)
+static void enter(struct objc_selector *sel)
 {
 	struct kobjc_name *entry = kobjc_names_enter(&selectors, sel->name);
 	const struct variant *first;
@@ -100,16 +100,21 @@ void kobjc_selector_enter(struct objc_selector *sel)
 		add_variant(entry, alloc_variant(), sel);
 	first = oldest(entry->value);
 
-	if (kobjc_name_is_unique(first->sel->name)) {
-		set_name(sel, first->sel->name);
-		return;
-	}
-	if (first->sel == sel || is_made(first))
+	if (!kobjc_name_is_unique(first->sel->name) &&
+	    (first->sel == sel || is_made(first)))
 		kobjc_result_add(&new_names, first->sel);
-	if (first->sel != sel) {
-		kobjc_result_add(&followers, sel);
-		kobjc_result_add(&followers, first->sel);
-	}
+}
+
+void kobjc_selectors_enter(struct objc_selector *table)
+{
+	for (struct objc_selector *sel = table; sel->name; sel++)
+		enter(sel);
+	kobjc_result_add(&waiting_tables, table);
+}
+
+static SEL oldest_named(const char *name)
+{
+	return oldest(kobjc_names_get(&selectors, name))->sel;
 }
 
 const char **kobjc_copy_new_names(uint32_t *count)
@@ -127,14 +132,14 @@ void kobjc_store_new_names(const char **names)
 {
 	for (unsigned int i = 0; i < new_names.count; i++)
 		set_name(new_names.items[i], names[i]);
-	for (unsigned int i = 0; i < followers.count; i += 2)
-		set_name(followers.items[i],
-			 ((SEL)followers.items[i + 1])->name);
+	for (unsigned int i = 0; i < waiting_tables.count; i++)
+		for (SEL sel = waiting_tables.items[i]; sel->name; sel++)
+			if (!kobjc_name_is_unique(sel->name))
+				set_name(sel, oldest_named(sel->name)->name);
 
+	waiting_tables.count = 0;
 	free((void *)new_names.items);
-	free((void *)followers.items);
 	new_names = (struct kobjc_result){};
-	followers = (struct kobjc_result){};
 }
 
 bool kobjc_name_was_sent(const char *name)
@@ -174,7 +179,7 @@ void kobjc_selector_make_unique(SEL sel)
 	SEL first;
 
 	intern(sel->name, sel->types, true);
-	first = oldest(kobjc_names_get(&selectors, sel->name))->sel;
+	first = oldest_named(sel->name);
 	if (!kobjc_name_is_unique(first->name)) {
 		kobjc_request_or_die(GET_SELECTOR, &request,
 				     "register a selector");

@@ -27,8 +27,8 @@ static inline bool kobjc_name_is_unique(const char *name)
 	       KOBJC_ARENA_SIZE;
 }
 
-/* Enters a module's selector. */
-void kobjc_selector_enter(struct objc_selector *sel);
+/* Enters a module's selectors, which end with one that has no name. */
+void kobjc_selectors_enter(struct objc_selector *table);
 
 /*
  * The entered names that the kernel lacks, in an array to free(). Once it has
