@@ -6,12 +6,14 @@ import json
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from chart import chart
-from gnu_rows import gnu, gnu_qemu_jobs, gnu_uml_jobs
+from gnu_rows import gnu, gnu_profiled_jobs, gnu_qemu_jobs, gnu_uml_jobs
 from measure import Job, Samples, no_samples
 from rows import COLLIDING_ROOTS, GROUPS, OBJECT_WORK, PEERS, Figure, Row, Verdict
+from sampling import can_sample, record_command, user_times
 
 JSON_VERSION = 1
 GUEST_SECONDS = 900
@@ -83,10 +85,11 @@ def qemu_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
     }
 
 
-def run_guest(options: argparse.Namespace, guest: str, jobs: list[Job]) -> Samples:
-    print(f"bench: measuring in {guest}", file=sys.stderr, flush=True)
+def run_guest(
+    options: argparse.Namespace, guest: str, jobs: list[Job], under: Sequence[str] = ()
+) -> Samples:
     result = subprocess.run(
-        [options.kobjc_run, f"--guest={guest}", f"--memory={GUEST_MIB}"]
+        [*under, options.kobjc_run, f"--guest={guest}", f"--memory={GUEST_MIB}"]
         + [f"--timeout={GUEST_SECONDS}", "--", sys.executable, "-B", "-S"]
         + [str(Path(__file__).with_name("measure.py")), str(options.directory)],
         input=json.dumps(jobs),
@@ -98,6 +101,21 @@ def run_guest(options: argparse.Namespace, guest: str, jobs: list[Job]) -> Sampl
         sys.exit(result.returncode)
     samples: Samples = json.loads(result.stdout)
     return samples
+
+
+def profile(options: argparse.Namespace, samples: Samples) -> None:
+    if not can_sample():
+        print("bench: perf may not sample here: see perf_event_paranoid", file=sys.stderr)
+        return
+    print("bench: profiling in uml", file=sys.stderr, flush=True)
+    data = options.directory / "perf.data"
+    for job in gnu_profiled_jobs():
+        [runtime] = job.runtimes
+        figures = run_guest(options, "uml", [job], record_command(data))
+        [start], [end] = (figures[f"{job.name}/{at}"][runtime] for at in ("start", "end"))
+        user, inside = user_times(data, range(int(start), int(end)))
+        samples[f"{job.name}/user"][runtime].append(user)
+        samples[f"{job.name}/runtime"][runtime].append(inside)
 
 
 def code_size(file: Path, function: str = ".*") -> float:
@@ -112,8 +130,11 @@ def measure(options: argparse.Namespace) -> Samples:
         by_group = plan(options.runtimes)
         jobs = [job for name in options.groups for job in by_group.get(name, [])]
         if jobs:
+            print(f"bench: measuring in {guest}", file=sys.stderr, flush=True)
             for figure, values in run_guest(options, guest, jobs).items():
                 samples[figure].update(values)
+    if "gnu" in options.groups:
+        profile(options, samples)
     if "size" in options.groups:
         for runtime in set(options.runtimes) - set(PEERS):
             built = options.directory / runtime

@@ -6,7 +6,7 @@
 GNU_BENCH := $(B)/bench
 GNU_BENCH_PROGRAMS := lsar plparse autogsdoc
 
-PACKAGES_bench += gobjc unar gnustep-base-runtime libgnustep-base-dev
+PACKAGES_bench += gobjc unar gnustep-base-runtime libgnustep-base-dev linux-perf
 
 # As Debian builds its programs: with gcc, and with calls through the PLT.
 GNU_BENCH_CC = gcc -std=gnu11 -O2 -pthread -D_GNU_SOURCE -Itests/bench -Itests/runtime \
@@ -22,7 +22,7 @@ $(GNU_BENCH)/gnu/short: $(addprefix tests/bench/,root.m sends.m main.m) $(GNU_BE
 	$(call say,OBJC)
 	$(Q)$(GNU_BENCH_CC) -o $@ $(filter %.m %.o,$^) -lobjc
 
-$(GNU_BENCH)/profiler.so: tests/bench/profiler.c tests/bench/sample.h
+$(GNU_BENCH)/whereabouts.so: tests/bench/whereabouts.c tests/bench/sample.h
 	$(call say,CC)
 	@mkdir -p $(@D)
 	$(Q)$(GNU_BENCH_CC) $(WARNINGS) -Wno-unused-parameter -shared -fPIC -o $@ $<
@@ -31,7 +31,7 @@ $(GNU_BENCH)/inputs/tiny.plist: tests/bench/inputs.py
 	$(Q)python3 $< $(@D)
 
 .PHONY: gnu-bench-programs
-gnu-bench-programs: $(GNU_LIBRARY) $(addprefix $(GNU_BENCH)/,gnu/short profiler.so inputs/tiny.plist)
+gnu-bench-programs: $(GNU_LIBRARY) $(addprefix $(GNU_BENCH)/,gnu/short whereabouts.so inputs/tiny.plist)
 	$(Q)for place in $(GNU_BENCH)/kobjc $(GNU_BENCH)/gcc; do \
 		mkdir -p $$place && ln -sf ../gnu/short $$place/gnu-short && \
 		ln -sf $(GNU_BENCH_PROGRAMS:%=/usr/bin/%) $$place || exit; \

@@ -23,7 +23,7 @@ PROGRAMS = {
     ),
 }
 TINY = ["plparse", f"{INPUTS}/tiny.plist"]
-RUNS = 7
+RUNS = 5
 
 
 def gnu_uml_jobs(launches: int, turns: int) -> list[Job]:
@@ -31,16 +31,23 @@ def gnu_uml_jobs(launches: int, turns: int) -> list[Job]:
     jobs = [
         Job("gnu", ["gnu-short", "serve"], BOTH, launches, sends),
         Job("gnu-tiny", TINY, BOTH, RUNS, {}, ["--quiet"]),
-        Job("gnu-tiny-profile", TINY, ["kobjc"], 1, {}, ["--profile"]),
+        Job("gnu-entries", TINY, ["kobjc"], 1, {}, ["--locate"]),
     ]
     for title, (command, _) in PROGRAMS.items():
         jobs.append(Job(title, command, BOTH, RUNS, {}, ["--quiet"]))
-        jobs.append(Job(f"{title}/profile", command, BOTH, RUNS, {}, ["--profile"]))
     return jobs
 
 
+def gnu_profiled_jobs() -> Iterator[Job]:
+    """Each gets a guest to itself."""
+    for _ in range(RUNS):
+        for title, (command, _limit) in PROGRAMS.items():
+            for runtime in BOTH:
+                yield Job(title, command, [runtime], 1, {}, ["--locate"])
+
+
 def gnu_qemu_jobs() -> list[Job]:
-    return [Job("gnu-launch", TINY, BOTH, 31, {}, ["--quiet"])]
+    return [Job("gnu-launch", TINY, BOTH, 21, {}, ["--quiet"])]
 
 
 def against_gcc(
@@ -61,14 +68,14 @@ def gnu(samples: Samples) -> Iterator[Row]:
         yield against_gcc(title, "ns", samples[f"gnu/{workload}"], limit)
 
     for title, (_, limit) in PROGRAMS.items():
-        whole, user = samples[f"{title}/time"], samples[f"{title}/profile/user"]
-        runtime = samples[f"{title}/profile/runtime"]
+        whole, user = samples[f"{title}/time"], samples[f"{title}/user"]
+        runtime = samples[f"{title}/runtime"]
         shares = {name: ratios(runtime[name], user[name]) for name in BOTH}
         yield against_gcc(title, "ms", whole, limit, 1e6)
-        yield against_gcc("  outside system calls", "ms", user, limit, 1e6)
+        yield against_gcc("  in user mode", "ms", user, limit, 1e6)
         yield against_gcc("  of that, in the runtime", "%", shares, 0.6, 0.01)
 
-    entries = samples["gnu-tiny-profile/entries"]
+    entries = samples["gnu-entries/entries"]
     result = row("launch of plparse", "entries", entries)
     result.at_most("kobjc", entries["kobjc"], 300)
     yield result

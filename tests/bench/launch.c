@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /*
- * launch [--quiet|--profile] COMMAND [ARG...]: runs it in a new cgroup, and
+ * launch [--quiet|--locate] COMMAND [ARG...]: runs it in a new cgroup, and
  * prints its time from exec to exit and its peak memory. Only for a guest, where
  * it is root. Both options throw its output away, and the second preloads the
- * profiler.so that lies beside this program.
+ * whereabouts.so that lies beside this program.
  */
 #include "sample.h"
 
@@ -30,12 +30,12 @@ static long peak_memory(int cgroup)
 static void apply_option(const char *option)
 {
 	int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-	char *profiler;
+	char *whereabouts;
 
-	if (!strcmp(option, "--profile")) {
-		REQUIRE(asprintf(&profiler, "%s/profiler.so",
+	if (!strcmp(option, "--locate")) {
+		REQUIRE(asprintf(&whereabouts, "%s/whereabouts.so",
 				 dirname(program_invocation_name)) > 0);
-		setenv("LD_PRELOAD", profiler, true);
+		setenv("LD_PRELOAD", whereabouts, true);
 	}
 	dup2(STDOUT_FILENO, FIGURES_FD);
 	dup2(nowhere, STDOUT_FILENO);

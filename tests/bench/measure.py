@@ -113,7 +113,7 @@ def main() -> None:
     STAGE.mkdir()
     shutil.copy(directory / "launch", STAGE)
     if any(job.options for job in jobs):
-        shutil.copy(directory / "profiler.so", STAGE)
+        shutil.copy(directory / "whereabouts.so", STAGE)
         shutil.copytree(directory / "inputs", STAGE / "inputs")
     for turn in range(max(job.launches for job in jobs)):
         for job in jobs:
