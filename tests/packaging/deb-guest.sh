@@ -49,7 +49,7 @@ test_1_packages_install() {
 	rm -f /var/lib/man-db/auto-update
 
 	dpkg -i "$debs"/debian/dkms_*.deb "$debs"/{libkobjc1,libkobjc-dev}_*.deb \
-		"$debs"/kobjc-{tools,dkms}_*.deb
+		"$debs"/kobjc-{tools,dkms,gnu}_*.deb
 	dkms status kobjc >built
 	expect_in built "$release.*installed"
 }
@@ -83,9 +83,22 @@ test_4_an_outsider_is_told_how_to_join() {
 	expect_in err '/dev/kobjc: Permission denied.*adduser .* kobjc'
 }
 
-test_5_packages_are_removed() {
+test_5_only_those_who_ask_get_our_libobjc() {
+	local control=/var/lib/dpkg/info/kobjc-gnu
+
+	expect 'control files' "$(echo $control.*)" "$control.list $control.md5sums"
+	ldconfig
+	expect 'in the cache' "$(ldconfig -p | grep kobjc/gnu)" ''
+	echo '{ key = value; }' >list
+	expect_status 0 as member env LD_DEBUG=files plparse list
+	expect_in err 'calling init: (/usr)?/lib/x86_64-linux-gnu/libobjc.so.4'
+	expect_status 0 as member env LD_DEBUG=files kobjc-run --gnu plparse list
+	expect_in err 'calling init: /usr/lib/kobjc/gnu/libobjc.so.4'
+}
+
+test_6_packages_are_removed() {
 	modprobe -r kobjc
-	dpkg --purge kobjc-dkms kobjc-tools libkobjc-dev libkobjc1
+	dpkg --purge kobjc-gnu kobjc-dkms kobjc-tools libkobjc-dev libkobjc1
 	expect left "$(find /usr/src "/lib/modules/$release/" -maxdepth 3 \
 		-name '*kobjc*')" ''
 }

@@ -37,8 +37,6 @@ $(B)/lib/pkgconfig/kobjc-gnu.pc: userspace/lib/gnu/kobjc-gnu.pc.in userspace/lib
 	$(Q)$(call gnu_pc,$(B)) > $@
 
 .PHONY: install-gnu uninstall-gnu
-install: install-gnu
-uninstall: uninstall-gnu
 install-gnu uninstall-gnu: INTO = $(DESTDIR)$(PREFIX)
 
 install-gnu: $(GNU_LIBRARY)
