@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: MIT
+#
+# libobjc.so.4. The programs are built as for GCC's runtime, by both compilers,
+# and the scripts run them on that runtime and on ours.
+
+GNU_TESTS := $(B)/tests/gnu
+GNU_TEST_FLAGS := -O1 -g -D_GNU_SOURCE -Iinclude/uapi -Iuserspace/lib -pthread \
+	-fexceptions $(WARNINGS) -Wno-unused-parameter
+GNUSTEP_FLAGS := -isystem /usr/include/GNUstep -fconstant-string-class=NSConstantString \
+	-lgnustep-base
+
+gnu_cc-gcc = gcc $(GNU_TEST_FLAGS) -Wno-unused-but-set-parameter \
+	$(if $(filter %.m,$^),-std=gnu11 -fobjc-exceptions -Wno-protocol) \
+	$(if $(filter %.mm,$^),-fobjc-call-cxx-cdtors)
+# Categories hide their classes' methods on purpose, and -forward:: has its name.
+gnu_cc-clang = $(CLANG) $(GNU_TEST_FLAGS) -fobjc-runtime=gcc \
+	-idirafter "$$(gcc -print-file-name=include)" \
+	-Wno-objc-protocol-method-implementation -Wno-missing-selector-name
+
+# $(call gnu_test,COMPILER,FILE,SOURCES[,FLAGS])
+define gnu_test
+$(GNU_TESTS)/$(1)/$(2): $(addprefix tests/gnu/,$(3)) $(wildcard tests/gnu/*.h tests/gnu/*/*.h)
+	$$(call say,OBJC)
+	@mkdir -p $$(@D)
+	$$(Q)$$(gnu_cc-$(1)) -o $$@ $$(filter-out %.h,$$^) $(4) -lobjc -rdynamic \
+		-Wl,--enable-new-dtags,-rpath,$$(@D)
+GNU_TEST_FILES += $(GNU_TESTS)/$(1)/$(2)
+endef
+
+gnu_tests = $(foreach compiler,gcc clang,$(eval $(call gnu_test,$(compiler),$(1),$(2),$(3))))
+
+$(foreach name,bundles classes encodings exceptions fork forwarding initialize methods \
+	properties protocols selectors threads,$(call gnu_tests,$(name),root.m $(name).m))
+$(call gnu_tests,cxx-ivars,cxx-ivars.mm,-lstdc++)
+$(call gnu_tests,load-order,load-order.c)
+$(call gnu_tests,libinner.so,bundles/inner.m,-shared -fPIC)
+$(call gnu_tests,libouter.so,bundles/outer-early.m bundles/outer.m,-shared -fPIC)
+$(call gnu_tests,libnesting.so,bundles/nesting.m,-shared -fPIC)
+
+$(GNU_TESTS)/gcc/exceptions $(GNU_TESTS)/clang/exceptions: $(GNU_TESTS)/libcxx.so
+$(GNU_TESTS)/libcxx.so: tests/gnu/exceptions-cxx.cc
+	$(call say,CXX)
+	@mkdir -p $(@D)
+	$(Q)g++ -O1 $(WARNINGS) -shared -fPIC -o $@ $<
+
+$(eval $(call gnu_test,gcc,malformed,malformed.c))
+$(eval $(call gnu_test,gcc,foundation,foundation.m,$(GNUSTEP_FLAGS)))
+$(eval $(call gnu_test,gcc,Extra.bundle/Extra,bundles/extra.m,$(GNUSTEP_FLAGS) -shared -fPIC))
+
+GNU_TEST_FILES += $(GNU_TESTS)/gcc/Extra.bundle/Resources/Info-gnustep.plist
+$(GNU_TESTS)/gcc/Extra.bundle/Resources/Info-gnustep.plist:
+	@mkdir -p $(@D)
+	$(Q)echo '{ NSExecutable = Extra; }' > $@
+
+$(GNU_TESTS)/gcc/other-abi: tests/gnu/other-abi.m
+	$(call say,OBJC)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) -fobjc-runtime=gnustep-1.7 $(WARNINGS) -o $@ $< -lobjc
+
+# The name says which of our libraries it links, and in what order.
+GNU_OPENERS := $(addprefix $(GNU_TESTS)/gcc/opener,-gnu -apple -gnu-apple -apple-gnu) \
+	$(GNU_TESTS)/gcc/opener
+opener_library-gnu := $(GNU_LIBRARY)
+opener_library-apple := $(B)/lib/$(LIB_SONAME)
+$(GNU_OPENERS): tests/gnu/opener.c | $(GNU_LIBRARY) $(LIB_FILES)
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(WARNINGS) -o $@ $< -Wl,--no-as-needed,-rpath,$(B)/lib \
+		$(foreach name,$(subst -, ,$(@F)),$(opener_library-$(name)))
+
+$(GNU_TESTS)/archive.zip: tests/gnu/make-archives.sh
+	$(call say,GEN)
+	$(Q)$< $(@D)
+
+$(addprefix tests/gnu/,runtime.sh threaded.sh foundation.sh failures.sh exports.sh): \
+	| $(GNU_TEST_FILES)
+tests/gnu/failures.sh: | $(GNU_OPENERS) $(GNU_TESTS)/gcc/other-abi
+tests/gnu/debian.sh: | $(GNU_TESTS)/archive.zip
+
+TESTS_UML += $(addprefix tests/gnu/,runtime.sh threaded.sh foundation.sh debian.sh failures.sh)
+TESTS_QEMU += tests/gnu/threaded.sh
+TESTS_TRACING += tests/gnu/foundation.sh
+TESTS_HOST += $(addprefix tests/gnu/,exports.sh choice.sh)
+PACKAGES_test += gobjc gobjc++ gnustep-base-runtime libgnustep-base-dev unar zip
