@@ -43,6 +43,8 @@ $(GNU_TESTS)/libcxx.so: tests/gnu/exceptions-cxx.cc
 	@mkdir -p $(@D)
 	$(Q)g++ -O1 $(WARNINGS) -shared -fPIC -o $@ $<
 
+$(eval $(call gnu_test,gcc,beyond,root.m beyond.m))
+$(eval $(call gnu_test,gcc,hand-overs,root.m hand-overs.m,-fsanitize=thread))
 $(eval $(call gnu_test,gcc,malformed,malformed.c))
 $(eval $(call gnu_test,gcc,foundation,foundation.m,$(GNUSTEP_FLAGS)))
 $(eval $(call gnu_test,gcc,Extra.bundle/Extra,bundles/extra.m,$(GNUSTEP_FLAGS) -shared -fPIC))
@@ -75,10 +77,11 @@ $(GNU_TESTS)/archive.zip: tests/gnu/make-archives.sh
 $(addprefix tests/gnu/,runtime.sh threaded.sh foundation.sh failures.sh exports.sh): \
 	| $(GNU_TEST_FILES)
 tests/gnu/failures.sh: | $(GNU_OPENERS) $(GNU_TESTS)/gcc/other-abi
+tests/gnu/sanitizer.sh: | $(GNU_TESTS)/gcc/hand-overs
 tests/gnu/debian.sh: | $(GNU_TESTS)/archive.zip
 
 TESTS_UML += $(addprefix tests/gnu/,runtime.sh threaded.sh foundation.sh debian.sh failures.sh)
-TESTS_QEMU += tests/gnu/threaded.sh
+TESTS_QEMU += tests/gnu/threaded.sh tests/gnu/sanitizer.sh
 TESTS_TRACING += tests/gnu/foundation.sh
 TESTS_HOST += $(addprefix tests/gnu/,exports.sh choice.sh)
 PACKAGES_test += gobjc gobjc++ gnustep-base-runtime libgnustep-base-dev unar zip

@@ -29,4 +29,8 @@ test_a_bundle_is_loaded_inside_a_load_method() {
 	expect callbacks "$(grep -c 'callback Host(Nesting)' ours/stdout)" 1
 }
 
+test_what_goes_wrong_on_the_other_library() {
+	kobjc-run --gnu "$programs/gcc/beyond"
+}
+
 run_cases

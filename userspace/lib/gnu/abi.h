@@ -88,6 +88,9 @@ struct kobjc_protocol_list {
 #define KOBJC_INFO_CONSTRUCTING (1UL << 10)
 /* It is in the tree that orders one round of +load methods. */
 #define KOBJC_INFO_LOADING (1UL << 11)
+/* The base 2 logarithm of the alignment of instances, or zero if not yet known. */
+#define KOBJC_INFO_ALIGNMENT_SHIFT 16
+#define KOBJC_INFO_ALIGNMENT (0x1fUL << KOBJC_INFO_ALIGNMENT_SHIFT)
 
 struct objc_class {
 	Class isa;

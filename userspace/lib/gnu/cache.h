@@ -9,11 +9,23 @@
 
 #include "abi.h"
 #include "dispatch/probe.h"
+#include "kernel/sanitizer.h"
 #include "offsets.h"
 
+/*
+ * A send that hits runs nothing that could tell ThreadSanitizer what it has been
+ * handed. So in its presence an initialized class gets a table that stays empty.
+ */
 static inline void kobjc_class_set_table(Class cls,
 					 const struct kobjc_table *table)
 {
+	static const struct {
+		struct kobjc_table header;
+		struct kobjc_bucket buckets[2];
+	} unfilled = { .header.mask = BUCKET_SIZE };
+
+	if (kobjc_has_tsan() && table->mask)
+		table = &unfilled.header;
 	__atomic_store_n(&cls->cache,
 			 (uintptr_t)table << KOBJC_MASK_BITS |
 				 (uint16_t)table->mask,

@@ -54,7 +54,7 @@ void kobjc_class_set_superclass(Class cls, Class superclass)
 	Class meta = cls->isa;
 
 	cls->superclass = superclass;
-	meta->superclass = superclass ? superclass->isa : kobjc_object_class;
+	meta->superclass = superclass ? superclass->peer : kobjc_object_class;
 	meta->isa = kobjc_object_class->isa;
 	kobjc_class_mark(meta, KOBJC_INFO_LINKED);
 	kobjc_class_mark(cls, KOBJC_INFO_LINKED);

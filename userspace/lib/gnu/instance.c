@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "abi.h"
+#include "alignment.h"
 #include "kernel/report.h"
 
 static void (*mutation_handler)(id collection);
@@ -12,6 +12,16 @@ static void (*mutation_handler)(id collection);
 static bool is_instance(id object)
 {
 	return object && kobjc_class_is(object->isa, KOBJC_INFO_CLASS);
+}
+
+static void *allocate_zeroed(size_t size, size_t alignment)
+{
+	void *bytes;
+
+	if (alignment <= _Alignof(max_align_t))
+		return calloc(1, size);
+	return posix_memalign(&bytes, alignment, size) ? NULL :
+							 memset(bytes, 0, size);
 }
 
 KOBJC_EXPORT id class_createInstance(Class cls, size_t extra_bytes)
@@ -25,7 +35,8 @@ KOBJC_EXPORT id class_createInstance(Class cls, size_t extra_bytes)
 		kobjc_fatal("out of memory");
 	/* A root class may declare no isa, yet its instances have one. */
 	object = kobjc_must(
-		calloc(1, size > sizeof(*object) ? size : sizeof(*object)));
+		allocate_zeroed(size > sizeof(*object) ? size : sizeof(*object),
+				kobjc_instance_alignment(cls)));
 	object->isa = cls;
 	return object;
 }

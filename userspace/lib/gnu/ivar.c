@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "alignment.h"
 #include "class.h"
 #include "kernel/result.h"
 
@@ -73,6 +74,7 @@ KOBJC_EXPORT BOOL class_addIvar(Class cls, const char *name, size_t size,
 	};
 	cls->ivars->count = count + 1;
 	cls->instance_size = (long)(offset + size);
+	kobjc_raise_alignment(cls, mask + 1);
 	return true;
 }
 

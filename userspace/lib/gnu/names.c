@@ -36,6 +36,7 @@ static struct kobjc_name *probe(struct kobjc_name_array *array,
 		struct kobjc_name *entry = &array->entries[at & array->mask];
 
 		*found = __atomic_load_n(&entry->text, __ATOMIC_ACQUIRE);
+		kobjc_happens_after(KOBJC_NAMES);
 		if (!*found || *found == text || !strcmp(*found, text))
 			return entry;
 	}
@@ -47,11 +48,14 @@ void *kobjc_names_get(const struct kobjc_names *names, const char *text)
 		__atomic_load_n(&names->array, __ATOMIC_ACQUIRE);
 	struct kobjc_name *entry;
 	const char *found;
+	void *value;
 
 	if (!array)
 		return NULL;
 	entry = probe(array, text, &found);
-	return found ? __atomic_load_n(&entry->value, __ATOMIC_ACQUIRE) : NULL;
+	value = found ? __atomic_load_n(&entry->value, __ATOMIC_ACQUIRE) : NULL;
+	kobjc_happens_after(KOBJC_NAMES);
+	return value;
 }
 
 static void grow(struct kobjc_names *names)
@@ -85,6 +89,7 @@ struct kobjc_name *kobjc_names_enter(struct kobjc_names *names,
 		grow(names);
 	entry = probe(names->array, text, &found);
 	if (!found) {
+		kobjc_happens_before(KOBJC_NAMES);
 		__atomic_store_n(&entry->text, text, __ATOMIC_RELEASE);
 		names->count++;
 	}

@@ -5,6 +5,11 @@
 
 #include <stddef.h>
 
+#include "kernel/sanitizer.h"
+
+/* The address through which names and their values are handed over. */
+#define KOBJC_NAMES ((const void *)&kobjc_front_end)
+
 struct kobjc_name {
 	/* Not copied. Null in a free entry. */
 	const char *text;
@@ -29,6 +34,7 @@ struct kobjc_name *kobjc_names_enter(struct kobjc_names *names,
 
 static inline void kobjc_name_set(struct kobjc_name *entry, void *value)
 {
+	kobjc_happens_before(KOBJC_NAMES);
 	__atomic_store_n(&entry->value, value, __ATOMIC_RELEASE);
 }
 

@@ -47,6 +47,20 @@ static void free_pair(Class cls)
 	free_half(cls);
 }
 
+/* A mock has given the superclass another's metaclass, to inherit from. */
+static void follow_mock(Class meta, Class mock)
+{
+	struct kobjc_set_superclass request = {
+		.cls = kobjc_address(meta),
+		.superclass = kobjc_address(mock),
+	};
+
+	kobjc_prepare_request(mock, NULL);
+	if (!kobjc_warn_on(kobjc_request(SET_SUPERCLASS, &request),
+			   &request.header, "inherit from a metaclass"))
+		meta->superclass = mock;
+}
+
 KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
 					  size_t extra_bytes)
 {
@@ -82,6 +96,8 @@ KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
 		free_pair(cls);
 		return NULL;
 	}
+	if (superclass && superclass->isa != superclass->peer)
+		follow_mock(meta, superclass->isa);
 	return cls;
 }
 

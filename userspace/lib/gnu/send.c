@@ -39,6 +39,9 @@ __attribute__((noinline)) static IMP look_up_slowly(id receiver, SEL sel,
 
 	if (!imp && kobjc_resolve(cls, sel))
 		imp = kobjc_find_imp(cls, sel);
+	/* Each +initialize that the message has waited for. */
+	for (; kobjc_has_tsan() && cls; cls = cls->superclass)
+		kobjc_happens_after(cls);
 	return imp ?: kobjc_forwarding_method(receiver, sel);
 }
 
@@ -70,7 +73,7 @@ KOBJC_EXPORT IMP class_getMethodImplementation(Class cls, SEL sel)
 
 __attribute__((noinline)) static BOOL responds_slowly(Class cls, SEL sel)
 {
-	return kobjc_find_imp(cls, sel) != NULL;
+	return !!kobjc_find_imp(cls, sel);
 }
 
 /* GNUstep asks this for each object that it makes or frees, mostly in vain. */
