@@ -6,6 +6,7 @@
 #include <sys/single_threaded.h>
 
 #include "kernel/report.h"
+#include "kernel/sanitizer.h"
 
 /* A power of two up to 64. Tests set 1, so that any nesting deadlocks. */
 #ifndef KOBJC_STRIPES
@@ -14,7 +15,7 @@
 
 /* glibc's initializers for a mutex and a condition are all zeroes. */
 struct kobjc_stripe kobjc_stripes[KOBJC_STRIPES];
-const size_t kobjc_stripe_mask = KOBJC_STRIPES - 1;
+size_t kobjc_stripe_mask = KOBJC_STRIPES - 1;
 
 void kobjc_lock_stripes(const void *first, const void *second)
 {
@@ -126,7 +127,7 @@ static void lock_all(void)
 	forks_alone = __libc_single_threaded;
 	if (forks_alone)
 		return;
-	for (size_t i = 0; i < KOBJC_STRIPES; i++)
+	for (size_t i = 0; i <= kobjc_stripe_mask; i++)
 		pthread_mutex_lock(&kobjc_stripes[i].lock);
 }
 
@@ -134,7 +135,7 @@ static void unlock_all(void)
 {
 	if (forks_alone)
 		return;
-	for (size_t i = 0; i < KOBJC_STRIPES; i++)
+	for (size_t i = 0; i <= kobjc_stripe_mask; i++)
 		kobjc_unlock_stripe(&kobjc_stripes[i]);
 }
 
@@ -143,7 +144,7 @@ static void unlock_all_in_child(void)
 {
 	if (forks_alone)
 		return;
-	for (size_t i = 0; i < KOBJC_STRIPES; i++) {
+	for (size_t i = 0; i <= kobjc_stripe_mask; i++) {
 		struct kobjc_loan **link = &kobjc_stripes[i].loans;
 
 		while (*link) {
@@ -159,6 +160,9 @@ static void unlock_all_in_child(void)
 
 __attribute__((constructor)) static void guard_stripes_across_fork(void)
 {
+	/* A fork takes them all, and ThreadSanitizer fails at 64 held locks. */
+	if (kobjc_has_tsan())
+		kobjc_stripe_mask /= 2;
 	if (pthread_atfork(lock_all, unlock_all, unlock_all_in_child))
 		kobjc_fatal("out of memory for a fork handler");
 }

@@ -40,7 +40,7 @@ struct kobjc_loan {
 };
 
 extern KOBJC_HIDDEN struct kobjc_stripe kobjc_stripes[];
-extern KOBJC_HIDDEN const size_t kobjc_stripe_mask;
+extern KOBJC_HIDDEN size_t kobjc_stripe_mask;
 
 static inline struct kobjc_stripe *kobjc_stripe_of(const void *address)
 {
