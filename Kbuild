@@ -22,6 +22,7 @@ endif
 # The layers, lowest first.
 kobjc-y := \
 	kmod/base/arena.o \
+	kmod/base/reader.o \
 	kmod/base/runtime.o \
 	kmod/base/selector.o
 
@@ -30,15 +31,18 @@ kobjc-y += \
 	kmod/class/category.o \
 	kmod/class/class.o \
 	kmod/class/fill.o \
+	kmod/class/flush.o \
 	kmod/class/image.o \
 	kmod/class/initialize.o \
+	kmod/class/journal.o \
 	kmod/class/load.o \
 	kmod/class/methods.o \
 	kmod/class/notice.o \
 	kmod/class/realize.o \
 	kmod/class/remove.o \
 	kmod/class/slide.o \
-	kmod/class/trace.o
+	kmod/class/trace.o \
+	kmod/class/waiter.o
 
 kobjc-y += \
 	kmod/request/change.o \

@@ -11,6 +11,7 @@
 #include <linux/vmalloc.h>
 
 #include "arena.h"
+#include "reader.h"
 #include "runtime.h"
 
 #define GRANULE KOBJC_ARENA_GRANULE
@@ -83,8 +84,8 @@ int kobjc_arena_start(struct kobjc_runtime *rt)
 		return err;
 
 	arena->header = kobjc_arena_at(arena, 0);
-	/* Room for the header to grow, and a cache line of its own. */
-	arena->table_next = SZ_256;
+	/* The header's last cache line is its own. */
+	arena->table_next = ALIGN(sizeof(*arena->header), SZ_256);
 	arena->table_end = GRANULE;
 	return 0;
 }
@@ -217,9 +218,8 @@ void kobjc_arena_free_table(struct kobjc_runtime *rt, u32 offset)
 }
 
 /*
- * The process reads a generation before it asks a question. An answer that
- * takes the lock sees the whole of a change. One that comes from a cache does
- * not, so a change counts itself only after it has marked the buckets.
+ * The process reads a generation before it asks a question, and the answer has
+ * to reflect all the changes counted so far. So it must wait for the lock.
  */
 static void advance(struct kobjc_runtime *rt, u64 *generation)
 {
@@ -228,12 +228,23 @@ static void advance(struct kobjc_runtime *rt, u64 *generation)
 	smp_store_release(generation, *generation + 1);
 }
 
+/* A question about a name always takes the lock. */
 void kobjc_arena_names_changed(struct kobjc_runtime *rt)
 {
 	advance(rt, &rt->arena.header->names_generation);
 }
 
-void kobjc_arena_classes_changed(struct kobjc_runtime *rt)
+/* Comes before the process can see the change in any table. Blocks readers. */
+void kobjc_arena_journal(struct kobjc_runtime *rt, u64 cls, u64 subject)
 {
-	advance(rt, &rt->arena.header->generation);
+	struct kobjc_arena_header *header = rt->arena.header;
+	struct kobjc_change *change =
+		&header->journal[header->generation % KOBJC_JOURNAL_SIZE];
+
+	kobjc_block_readers(rt);
+	/* Whoever sees an entry overwritten sees that it was due to be. */
+	smp_wmb();
+	WRITE_ONCE(change->cls, cls);
+	WRITE_ONCE(change->subject, subject);
+	advance(rt, &header->generation);
 }

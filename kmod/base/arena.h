@@ -57,6 +57,6 @@ u32 kobjc_arena_alloc_table(struct kobjc_runtime *rt, unsigned int order);
 void kobjc_arena_free_table(struct kobjc_runtime *rt, u32 offset);
 
 void kobjc_arena_names_changed(struct kobjc_runtime *rt);
-void kobjc_arena_classes_changed(struct kobjc_runtime *rt);
+void kobjc_arena_journal(struct kobjc_runtime *rt, u64 cls, u64 subject);
 
 #endif /* KOBJC_ARENA_H */

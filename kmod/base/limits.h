@@ -38,8 +38,17 @@
 #define KOBJC_MAX_PROBES 8
 /* unless it has this many for each entry: the process can aim its selectors. */
 #define KOBJC_MAX_SPARSENESS 32
-/* Buckets that one miss may fill. */
-#define KOBJC_MAX_FILL 64
+/* Entries that a table may gain when it is made, and those from one ancestor. */
+#define KOBJC_MAX_FILL 192
+#define KOBJC_MAX_GUESSES 64
+/* Selectors that are guessed to be asked of a class that lacks them. */
+#define KOBJC_MAX_FAILURES 4
+/* Lists and methods that are looked at to make the guesses. */
+#define KOBJC_MAX_GUESS_STEPS 4096
+/* Classes, lists and buckets that a lookup may visit without the lock. */
+#define KOBJC_MAX_READER_STEPS 2048
+/* A change to more classes than this is journaled as one to all classes. */
+#define KOBJC_MAX_JOURNALED_CLASSES 16
 /* Bytes of a name that a trace event holds. */
 #define KOBJC_MAX_TRACED_NAME 255
 

@@ -6,6 +6,7 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "reader.h"
 #include "runtime.h"
 
 int kobjc_lock(struct kobjc_runtime *rt, struct kobjc_header *request)
@@ -18,6 +19,7 @@ int kobjc_lock(struct kobjc_runtime *rt, struct kobjc_header *request)
 
 void kobjc_unlock(struct kobjc_runtime *rt)
 {
+	kobjc_unblock_readers(rt);
 	rt->request = NULL;
 	mutex_unlock(&rt->lock);
 }
@@ -85,9 +87,13 @@ void *kobjc_memdup(struct kobjc_runtime *rt, const void *from, size_t size)
 
 void kobjc_free(struct kobjc_runtime *rt, const void *memory, size_t size)
 {
-	if (!memory)
+	if (ZERO_OR_NULL_PTR(memory))
 		return;
-	kvfree(memory);
+	/* A reader that a change has overtaken may still be looking at it. */
+	if (kobjc_readers_are_blocked(rt))
+		kvfree_rcu_mightsleep((void *)memory);
+	else
+		kvfree(memory);
 	kobjc_uncharge(rt, size);
 }
 
@@ -110,6 +116,7 @@ int kobjc_read(struct kobjc_runtime *rt, void *to, u64 array, size_t index,
 
 	/* Only a change reads anything but a name. */
 	lockdep_assert(!rt->frozen);
+	lockdep_assert(!kobjc_readers_are_blocked(rt));
 
 	if (err)
 		return err;
@@ -150,6 +157,7 @@ int kobjc_write(struct kobjc_runtime *rt, u64 array, size_t index,
 	if (err)
 		return err;
 
+	lockdep_assert(!kobjc_readers_are_blocked(rt));
 	request = unlock_frozen(rt);
 	err = rt->process->write(address, from, size);
 	relock_frozen(rt, request);
@@ -180,6 +188,7 @@ const char *kobjc_read_name(struct kobjc_runtime *rt, u64 address)
 	long length;
 
 	lockdep_assert_held(&rt->lock);
+	lockdep_assert(!kobjc_readers_are_blocked(rt));
 
 	if (rt->frozen)
 		length = read_name_frozen(rt, address);

@@ -7,7 +7,7 @@
  *	kobjc_handle.lock
  *	  kobjc_runtime.lock
  *	    kobjc_runtime.lock of a clone that is being made
- *	    kobjc_runtime.waiters_lock
+ *	    kobjc_runtime.waiters_lock, or one of kobjc_runtime.fill_locks
  *	    mmap_lock, when the process's memory faults
  *	      kobjc_handle.view_lock
  *
@@ -19,12 +19,14 @@
 #define KOBJC_RUNTIME_H
 
 #include <linux/err.h>
+#include <linux/hashtable.h>
 #include <linux/kref.h>
 #include <linux/mutex.h>
 #include <linux/rbtree.h>
 #include <linux/rhashtable-types.h>
+#include <linux/sched.h>
+#include <linux/seqlock.h>
 #include <linux/spinlock.h>
-#include <linux/wait.h>
 #include <uapi/linux/kobjc.h>
 
 #include "arena.h"
@@ -33,6 +35,10 @@
 
 /* Charged to the caller's cgroup; and a failure is not worth a log line. */
 #define KOBJC_GFP (GFP_KERNEL_ACCOUNT | __GFP_NOWARN)
+
+#define KOBJC_FILL_LOCK_BITS 5
+#define KOBJC_FILL_LOCKS BIT(KOBJC_FILL_LOCK_BITS)
+#define KOBJC_WAITER_HASH_BITS 6
 
 /**
  * struct kobjc_process_ops - How a runtime reaches its process's memory
@@ -96,10 +102,12 @@ struct kobjc_stats {
  * @unslid: How many classes have slides that nobody has acknowledged.
  * @initializing: How many classes are in KOBJC_INIT_RUNNING.
  * @notices: Oldest first.
- * @initialize_epoch: Grows when a +initialize ends. Waiters read it unlocked.
- * @initialize_wait: Woken when it does.
- * @waiters_lock: Guards @waiters, so that a killed thread can leave at once.
- * @waiters: The threads on @initialize_wait, and what each is waiting for.
+ * @sequence: Odd while readers are blocked: see reader.h.
+ * @fill_locks: Each guards stores to the tables of the classes that hash to it.
+ * @waiters_lock: Guards the next two, so that a killed thread can leave at once.
+ * @waiters: The threads that wait for a +initialize, oldest first.
+ * @waiters_by_thread: The same.
+ * @failures: Selectors that have failed more than once, or zero. Needs no lock.
  * @fill: Room for the buckets of one miss.
  * @name: Room for the last name read from the process.
  */
@@ -129,11 +137,14 @@ struct kobjc_runtime {
 	unsigned int initializing;
 	struct list_head notices;
 
-	unsigned long initialize_epoch;
-	wait_queue_head_t initialize_wait;
+	seqcount_t sequence;
+	spinlock_t fill_locks[KOBJC_FILL_LOCKS]; /* Innermost. */
+
 	spinlock_t waiters_lock; /* Innermost. */
 	struct list_head waiters;
+	DECLARE_HASHTABLE(waiters_by_thread, KOBJC_WAITER_HASH_BITS);
 
+	u32 failures[KOBJC_MAX_FAILURES];
 	struct kobjc_bucket fill[KOBJC_MAX_FILL];
 	char name[KOBJC_MAX_NAME + 1];
 };
@@ -142,6 +153,19 @@ int kobjc_lock(struct kobjc_runtime *rt, struct kobjc_header *request);
 void kobjc_unlock(struct kobjc_runtime *rt);
 int kobjc_yield(void);
 bool kobjc_thread_is_alive(struct pid *thread);
+
+/* As cond_resched(), for a loop whose turns cost less than that call. */
+static inline void kobjc_relax(void)
+{
+	if (need_resched())
+		cond_resched();
+}
+
+static inline u64 kobjc_selector_address(const struct kobjc_runtime *rt,
+					 u32 sel)
+{
+	return rt->arena.base + sel;
+}
 
 /* On -EROFS the request is run again, on a runtime of its process's own. */
 static inline int kobjc_may_change(const struct kobjc_runtime *rt)

@@ -37,13 +37,6 @@ struct block {
 	struct entry entries[BLOCK_ENTRIES];
 };
 
-/* Each bitmap has a bit for each cell. */
-struct kobjc_name_granule {
-	DECLARE_BITMAP(starts, KOBJC_GRANULE_CELLS);
-	unsigned long marks[KOBJC_MARK_COUNT]
-			   [BITS_TO_LONGS(KOBJC_GRANULE_CELLS)];
-};
-
 struct name_key {
 	struct kobjc_runtime *rt;
 	const char *name;
@@ -80,29 +73,16 @@ static const struct rhashtable_params params = {
 	.obj_cmpfn = compare_entry,
 };
 
-/* Selectors that are used together are mostly in one granule. */
-static struct kobjc_name_granule *granule_of(struct kobjc_runtime *rt, u32 sel)
+/* Returns NULL if the granule of @sel holds no names. */
+struct kobjc_name_granule *
+kobjc_name_granule_load(struct kobjc_selectors *selectors, u32 sel)
 {
-	struct kobjc_selectors *selectors = &rt->selectors;
-	u32 index = sel / KOBJC_ARENA_GRANULE;
+	struct kobjc_name_granule *granule =
+		xa_load(&selectors->granules, sel / KOBJC_ARENA_GRANULE);
 
-	lockdep_assert_held(&rt->lock);
-
-	if (!selectors->recent || selectors->recent_index != index) {
-		selectors->recent = xa_load(&selectors->granules, index);
-		selectors->recent_index = index;
-	}
-	return selectors->recent;
-}
-
-static unsigned int cell_of(u32 sel)
-{
-	return sel % KOBJC_ARENA_GRANULE / KOBJC_CELL_SIZE;
-}
-
-u64 kobjc_selector_address(const struct kobjc_runtime *rt, u32 sel)
-{
-	return rt->arena.base + sel;
+	/* Pairs with the acquire in kobjc_name_granule_of(). */
+	smp_store_release(&selectors->recent, granule);
+	return granule;
 }
 
 const char *kobjc_selector_name(struct kobjc_runtime *rt, u32 sel)
@@ -110,74 +90,57 @@ const char *kobjc_selector_name(struct kobjc_runtime *rt, u32 sel)
 	return kobjc_arena_at(&rt->arena, sel);
 }
 
-void kobjc_selector_mark(struct kobjc_runtime *rt, u32 sel,
-			 enum kobjc_mark mark)
-{
-	__set_bit(cell_of(sel), granule_of(rt, sel)->marks[mark]);
-}
-
-bool kobjc_selector_has(struct kobjc_runtime *rt, u32 sel, enum kobjc_mark mark)
-{
-	return test_bit(cell_of(sel), granule_of(rt, sel)->marks[mark]);
-}
-
-/* Turns an address from the process into a selector. */
-int kobjc_selector_check(struct kobjc_runtime *rt, u64 address, u32 *sel)
+/* Turns an address from the process into a selector. Needs no lock. */
+bool kobjc_selector_exists(struct kobjc_runtime *rt, u64 address, u32 *sel)
 {
 	u64 offset = address - rt->arena.base;
 	struct kobjc_name_granule *granule = NULL;
 
-	if (offset < rt->arena.size && IS_ALIGNED(offset, KOBJC_CELL_SIZE))
-		granule = granule_of(rt, offset);
-	if (!granule || !test_bit(cell_of(offset), granule->starts))
-		return kobjc_refuse(rt, -ENOMSG, address);
-
 	*sel = offset;
+	if (offset < rt->arena.size && IS_ALIGNED(offset, KOBJC_CELL_SIZE))
+		granule = kobjc_name_granule_of(&rt->selectors, offset);
+	return granule && test_bit(kobjc_cell_of(offset), granule->starts);
+}
+
+int kobjc_selector_check(struct kobjc_runtime *rt, u64 address, u32 *sel)
+{
+	if (!kobjc_selector_exists(rt, address, sel))
+		return kobjc_refuse(rt, -ENOMSG, address);
 	return 0;
 }
 
-static struct kobjc_name_granule *add_granule(struct kobjc_runtime *rt,
-					      u32 offset)
+/* Returns a record for which rt->selectors.granules has room, or an error. */
+static struct kobjc_name_granule *alloc_granule(struct kobjc_runtime *rt,
+						u32 index)
 {
+	int err = xa_reserve(&rt->selectors.granules, index, KOBJC_GFP);
 	struct kobjc_name_granule *granule;
-	int err;
 
-	granule = kobjc_alloc(rt, sizeof(*granule));
-	if (IS_ERR(granule))
-		return granule;
-
-	err = xa_insert(&rt->selectors.granules, offset / KOBJC_ARENA_GRANULE,
-			granule, KOBJC_GFP);
-	if (err) {
-		kobjc_free(rt, granule, sizeof(*granule));
+	if (err)
 		return ERR_PTR(err);
-	}
+	granule = kobjc_alloc(rt, sizeof(*granule));
+	if (!IS_ERR(granule))
+		granule->index = index;
 	return granule;
-}
-
-static void remove_granule(struct kobjc_runtime *rt, unsigned long index)
-{
-	rt->selectors.recent = NULL;
-	kobjc_free(rt, xa_erase(&rt->selectors.granules, index),
-		   sizeof(struct kobjc_name_granule));
 }
 
 static int open_granule(struct kobjc_runtime *rt)
 {
 	struct kobjc_selectors *selectors = &rt->selectors;
-	/* The record comes first, because the arena cannot shrink again. */
-	u32 offset = rt->arena.used;
+	struct kobjc_name_granule *granule;
 	int err;
 
-	err = PTR_ERR_OR_ZERO(add_granule(rt, offset));
-	if (err)
-		return err;
+	/* The record comes first, because the arena cannot shrink again. */
+	granule = alloc_granule(rt, rt->arena.used / KOBJC_ARENA_GRANULE);
+	if (IS_ERR(granule))
+		return PTR_ERR(granule);
 
 	err = kobjc_arena_grow(rt, KOBJC_ARENA_GRANULE, &selectors->open);
 	if (err) {
-		remove_granule(rt, offset / KOBJC_ARENA_GRANULE);
+		kobjc_free(rt, granule, sizeof(*granule));
 		return err;
 	}
+	xa_store(&selectors->granules, granule->index, granule, KOBJC_GFP);
 	bitmap_zero(selectors->open_cells, KOBJC_GRANULE_CELLS);
 	return 0;
 }
@@ -295,7 +258,7 @@ int kobjc_selector_intern(struct kobjc_runtime *rt, const char *name, u32 *sel)
 
 	memcpy(kobjc_arena_at(&rt->arena, offset), name, size);
 	bitmap_set(selectors->open_cells, cell, count);
-	__set_bit(cell, granule_of(rt, offset)->starts);
+	__set_bit(cell, kobjc_name_granule_of(selectors, offset)->starts);
 	*sel = offset;
 	return 0;
 }
@@ -330,7 +293,7 @@ int kobjc_get_selector(struct kobjc_runtime *rt,
 	if (err)
 		return err;
 
-	kobjc_selector_mark(rt, sel, KOBJC_MARK_REFERENCED);
+	kobjc_selector_mark(&rt->selectors, sel, KOBJC_MARK_REFERENCED);
 	request->selector = kobjc_selector_address(rt, sel);
 	return 0;
 }
@@ -388,10 +351,11 @@ int kobjc_selectors_clone(struct kobjc_runtime *to, struct kobjc_runtime *from)
 	struct block *block;
 
 	xa_for_each(&selectors->granules, index, granule) {
-		new = add_granule(to, index * KOBJC_ARENA_GRANULE);
+		new = alloc_granule(to, index);
 		if (IS_ERR(new))
 			return PTR_ERR(new);
 		*new = *granule;
+		xa_store(&copy->granules, index, new, KOBJC_GFP);
 		cond_resched();
 	}
 
@@ -423,6 +387,6 @@ void kobjc_selectors_destroy(struct kobjc_runtime *rt)
 		cond_resched();
 	}
 	xa_for_each(&selectors->granules, index, granule)
-		remove_granule(rt, index);
+		kobjc_free(rt, granule, sizeof(*granule));
 	xa_destroy(&selectors->granules);
 }

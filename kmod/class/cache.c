@@ -2,13 +2,12 @@
 /*
  * Method caches.
  *
- * Writers hold the runtime's lock. A reader in the kernel holds
- * rcu_read_lock(), which keeps the cache record alive. A reader in the process
- * holds nothing and may sleep between any two instructions. Before changing how
- * a table is written, read the five rules that make this safe: "Why the cache
- * is safe" in Documentation/design.rst.
+ * A thread of the process reads a table while holding nothing, and may sleep
+ * between any two instructions. Before changing how a table is written, read
+ * the five rules that make this safe: "Why the cache is safe" in
+ * Documentation/design.rst. base/reader.h has the locking within the kernel.
  *
- * Ordering: the release in store() pairs with the acquire in probe(), and in
+ * Ordering: the release in store() pairs with the acquires in table.h, and in
  * the process with the order of its two loads. A new table reaches the process
  * through an ioctl's reply, after it has been filled.
  */
@@ -17,54 +16,10 @@
 #include <linux/slab.h>
 
 #include "cache.h"
-#include "trace.h"
 
 static u32 capacity(u32 buckets)
 {
 	return buckets / 4 * 3;
-}
-
-/*
- * Returns the bucket that holds @key, or else the empty one that would. NULL
- * is only for a reader whose table is being reused under it.
- */
-static struct kobjc_bucket *probe(struct kobjc_table *table, u64 key,
-				  bool *found)
-{
-	u32 mask = READ_ONCE(table->mask) / sizeof(struct kobjc_bucket);
-	u32 home = key / sizeof(struct kobjc_bucket);
-	u32 i;
-
-	for (i = 0; i <= mask; i++) {
-		struct kobjc_bucket *bucket =
-			&table->buckets[(home + i) & mask];
-		/* Pairs with the release in store(). */
-		u64 selector = smp_load_acquire(&bucket->selector);
-
-		*found = selector && selector == key;
-		if (*found || !selector)
-			return bucket;
-	}
-	return NULL;
-}
-
-/* Returns an IMP or a marker. Needs the lock or rcu_read_lock(). */
-u64 kobjc_cache_find(const struct kobjc_runtime *rt,
-		     const struct kobjc_cache *cache, u64 key)
-{
-	bool found = false;
-	struct kobjc_bucket *bucket = probe(cache->table, key, &found);
-
-	return found ? READ_ONCE(bucket->imp) : rt->miss_imp;
-}
-
-/* How many buckets a search for @key tries, up to and including @bucket. */
-u32 kobjc_table_probes(const struct kobjc_table *table,
-		       const struct kobjc_bucket *bucket, u64 key)
-{
-	u32 offset = (bucket - table->buckets) * sizeof(*bucket);
-
-	return ((offset - key) & table->mask) / sizeof(*bucket) + 1;
 }
 
 /* Whether a send takes at most one and a half probes on average. */
@@ -83,54 +38,78 @@ static bool is_sparse(const struct kobjc_cache *cache)
  * Refills the entry's bucket, or takes a new one. Returns false if the table is
  * full, or if @picky and sends would take too many probes.
  */
-static bool store(struct kobjc_cache *cache, const struct kobjc_bucket *entry,
-		  bool picky)
+static bool store(struct kobjc_runtime *rt, struct kobjc_cache *cache,
+		  const struct kobjc_bucket *entry, bool picky)
 {
+	u64 key = entry->selector;
 	struct kobjc_bucket *bucket;
 	bool found = false;
 	u32 extra;
 
-	bucket = probe(cache->table, entry->selector, &found);
+	bucket = kobjc_table_probe(cache->table, key, &found);
 	if (found) {
-		WRITE_ONCE(bucket->imp, entry->imp);
+		kobjc_cache_set_imp(rt, cache, bucket, entry->imp);
 		return true;
 	}
 
-	extra = kobjc_table_probes(cache->table, bucket, entry->selector) - 1;
+	extra = kobjc_table_probes(cache->table, bucket, key) - 1;
 	if (cache->used == capacity(kobjc_table_buckets(cache->table)))
 		return false;
 	if (picky && (extra >= KOBJC_MAX_PROBES ||
 		      !is_quick(cache->used + 1, cache->extra_probes + extra)))
 		return false;
 
-	WRITE_ONCE(bucket->imp, entry->imp);
-	/* Whoever sees the selector sees its IMP: see probe(). */
-	smp_store_release(&bucket->selector, entry->selector);
-	cache->used++;
+	kobjc_selector_mark(&rt->selectors, kobjc_key_selector(rt, key),
+			    KOBJC_MARK_CACHED);
+	kobjc_cache_set_imp(rt, cache, bucket, entry->imp);
+	/* Whoever sees the selector sees its IMP: see table.h. */
+	smp_store_release(&bucket->selector, key);
+	WRITE_ONCE(cache->used, cache->used + 1);
 	cache->extra_probes += extra;
 	cache->has_long_probe |= extra >= KOBJC_MAX_PROBES;
 	return true;
 }
 
-/*
- * Marks the buckets for @sel, or with zero all of them. Forward entries are
- * marked either way: a class that has changed gets to ask its resolver again.
- */
-static void mark(struct kobjc_runtime *rt, struct kobjc_table *table, u32 sel)
+static bool store_in_place(struct kobjc_runtime *rt, struct kobjc_class *cls,
+			   const struct kobjc_bucket *entry,
+			   const struct kobjc_reader *reader, bool can_grow)
 {
-	u64 key = kobjc_selector_address(rt, sel);
+	struct kobjc_cache *cache;
+	bool stored;
+
+	spin_lock(kobjc_fill_lock(rt, cls));
+	cache = kobjc_cache_of(rt, cls);
+	stored = cache && kobjc_reader_is_valid(rt, reader) &&
+		 store(rt, cache, entry, can_grow && !is_sparse(cache));
+	if (stored)
+		kobjc_class_set_cached(cls);
+	spin_unlock(kobjc_fill_lock(rt, cls));
+	return stored;
+}
+
+/*
+ * Stores to the table that @cls has. Returns false if it needs a larger one, or
+ * if @reader, which found @entry, has been overtaken. Never sleeps.
+ */
+bool kobjc_cache_store(struct kobjc_runtime *rt, struct kobjc_class *cls,
+		       const struct kobjc_bucket *entry,
+		       const struct kobjc_reader *reader)
+{
+	return store_in_place(rt, cls, entry, reader, true);
+}
+
+/* No reader may be able to store to @cache. */
+void kobjc_cache_mark_all(struct kobjc_runtime *rt, struct kobjc_cache *cache)
+{
+	struct kobjc_table *table = cache->table;
 	u32 i;
 
-	for (i = 0; i < kobjc_table_buckets(table); i++) {
-		struct kobjc_bucket *bucket = &table->buckets[i];
-
-		/* A store that changes nothing would still cost readers. */
-		if (bucket->imp == rt->miss_imp)
-			continue;
-		if (!sel || bucket->imp == rt->forward_imp ||
-		    (bucket->selector & ~(u64)KOBJC_BUCKET_OWN) == key)
-			WRITE_ONCE(bucket->imp, rt->miss_imp);
-	}
+	/* A store that changes nothing would still cost the process. */
+	for (i = 0; i < kobjc_table_buckets(table); i++)
+		if (table->buckets[i].imp != rt->miss_imp)
+			WRITE_ONCE(table->buckets[i].imp, rt->miss_imp);
+	cache->forwards = 0;
+	WRITE_ONCE(cache->flushed, true);
 }
 
 static struct kobjc_cache *alloc_cache(struct kobjc_runtime *rt, u32 buckets)
@@ -154,24 +133,9 @@ static struct kobjc_cache *alloc_cache(struct kobjc_runtime *rt, u32 buckets)
 
 static void retire(struct kobjc_runtime *rt, struct kobjc_cache *cache)
 {
-	mark(rt, cache->table, 0);
+	kobjc_cache_mark_all(rt, cache);
 	kobjc_uncharge(rt, sizeof(*cache));
 	kfree_rcu(cache, rcu);
-}
-
-static u32 count_absent(const struct kobjc_cache *cache,
-			const struct kobjc_bucket *entries, u32 count)
-{
-	u32 absent = 0, i;
-
-	for (i = 0; i < count; i++) {
-		bool found = false;
-
-		probe(cache->table, entries[i].selector, &found);
-		absent += !found;
-		cond_resched();
-	}
-	return absent;
 }
 
 /*
@@ -182,14 +146,19 @@ static void store_some(struct kobjc_runtime *rt, struct kobjc_class *cls,
 		       struct kobjc_cache *cache,
 		       const struct kobjc_bucket *entries, u32 count, bool sent)
 {
+	enum kobjc_mark mark = kobjc_sent_mark(cls);
+	struct kobjc_bucket entry;
 	u32 i;
 
-	for (i = 0; i < count && !kobjc_yield(); i++) {
-		u32 sel = kobjc_key_selector(rt, entries[i].selector);
-
-		if (entries[i].imp != rt->miss_imp &&
-		    kobjc_selector_has(rt, sel, kobjc_sent_mark(cls)) == sent)
-			store(cache, &entries[i], false);
+	for (i = 0; i < count; i++) {
+		if (need_resched() && kobjc_yield())
+			return;
+		if (kobjc_bucket_read(&entries[i], &entry) &&
+		    entry.imp != rt->miss_imp &&
+		    kobjc_selector_has(&rt->selectors,
+				       kobjc_key_selector(rt, entry.selector),
+				       mark) == sent)
+			store(rt, cache, &entry, false);
 	}
 }
 
@@ -244,87 +213,55 @@ static struct kobjc_cache *build_best(struct kobjc_runtime *rt,
 	return best;
 }
 
-/* Returns false, having stored nothing, if the table should grow. */
-static bool store_in_place(struct kobjc_cache *cache,
-			   const struct kobjc_bucket *entries, u32 count)
+/* How many buckets @old and @entries use together. Readers may add to that. */
+static u32 count_together(struct kobjc_cache *old,
+			  const struct kobjc_bucket *entries, u32 count)
 {
-	u32 i;
+	u32 together = READ_ONCE(old->used), i;
 
-	if (!store(cache, &entries[0], !is_sparse(cache)))
-		return false;
-	for (i = 1; i < count; i++)
-		store(cache, &entries[i], true);
-	return true;
+	for (i = 0; i < count; i++) {
+		together += !kobjc_table_find(old->table, entries[i].selector);
+		kobjc_relax();
+	}
+	return together;
 }
 
 /*
- * The first entry is the one that missed. The rest are guesses, and any may be
- * left out. Without memory the first may be too, and is then sent uncached.
+ * Gives @cls its first table, or a larger one, with @entries added. Without
+ * memory for that, only the first of them is cached, if even that has room.
  */
-void kobjc_cache_insert(struct kobjc_runtime *rt, struct kobjc_class *cls,
-			const struct kobjc_bucket *entries, unsigned int count)
+void kobjc_cache_grow(struct kobjc_runtime *rt, struct kobjc_class *cls,
+		      const struct kobjc_bucket *entries, unsigned int count)
 {
 	struct kobjc_cache *old = kobjc_cache_of(rt, cls), *new;
 	u32 buckets = 1U << KOBJC_MIN_TABLE_ORDER, wanted = count;
 
-	kobjc_class_set_cached(cls);
+	lockdep_assert_held(&rt->lock);
+
 	if (old) {
-		buckets = kobjc_table_buckets(old->table);
-		wanted = old->used + count_absent(old, entries, count);
-		if (wanted <= capacity(buckets) &&
-		    store_in_place(old, entries, count))
-			return;
-		buckets *= 2;
+		buckets = 2 * kobjc_table_buckets(old->table);
+		wanted = count_together(old, entries, count);
 	}
 	while (capacity(buckets) < wanted)
 		buckets *= 2;
 
 	new = build_best(rt, cls, buckets, entries, count);
 	if (!new) {
-		if (old)
-			store(old, &entries[0], false);
+		store_in_place(rt, cls, &entries[0], NULL, false);
 		return;
 	}
-
 	if (old) {
 		new->table->link = old->offset;
 		new->shared = old->shared;
 	}
+
+	/* What a reader has stored to @old since it was copied is lost. */
+	spin_lock(kobjc_fill_lock(rt, cls));
 	rcu_assign_pointer(cls->cache, new);
+	kobjc_class_set_cached(cls);
+	spin_unlock(kobjc_fill_lock(rt, cls));
 	if (old)
 		retire(rt, old);
-}
-
-/* Invalidates what one class has cached for @sel, or with zero for any. */
-void kobjc_cache_invalidate(struct kobjc_runtime *rt, struct kobjc_class *cls,
-			    u32 sel)
-{
-	struct kobjc_cache *cache = kobjc_cache_of(rt, cls);
-
-	if (cache)
-		mark(rt, cache->table, sel);
-}
-
-/* Likewise for a realized class and its descendants: the class has changed. */
-void kobjc_cache_invalidate_tree(struct kobjc_runtime *rt,
-				 struct kobjc_class *top, u32 sel)
-{
-	struct kobjc_class *cls = top;
-	unsigned int count = 0;
-
-	while (cls) {
-		if (!cls->cached) {
-			cls = kobjc_subtree_skip(top, cls);
-			continue;
-		}
-		kobjc_cache_invalidate(rt, cls, sel);
-		if (!sel)
-			cls->cached = false;
-		count++;
-		cls = kobjc_subtree_next(top, cls);
-	}
-	kobjc_arena_classes_changed(rt);
-	trace_kobjc_flush(top, sel ? kobjc_selector_name(rt, sel) : "", count);
 }
 
 /* The arena has been cloned, so the table is in place. */
@@ -349,12 +286,11 @@ void kobjc_cache_free(struct kobjc_runtime *rt, struct kobjc_class *cls)
 {
 	struct kobjc_cache *cache = kobjc_cache_of(rt, cls);
 
+	lockdep_assert(kobjc_readers_are_blocked(rt));
+
 	if (!cache)
 		return;
-
 	RCU_INIT_POINTER(cls->cache, NULL);
-	/* Pairs with lookup_cached(), which then distrusts what it has read. */
-	smp_wmb();
 	kobjc_arena_free_table(rt, cache->offset);
 	retire(rt, cache);
 }

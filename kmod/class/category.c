@@ -7,8 +7,9 @@
 
 #include <linux/sched.h>
 
-#include "cache.h"
+#include "base/reader.h"
 #include "category.h"
+#include "flush.h"
 #include "image.h"
 #include "load.h"
 #include "notice.h"
@@ -25,7 +26,8 @@ int kobjc_class_add_ext(struct kobjc_runtime *rt, struct kobjc_class *cls)
 	if (IS_ERR(ext))
 		return PTR_ERR(ext);
 	INIT_LIST_HEAD(&ext->extensions);
-	cls->rw->ext = ext;
+	/* Pairs with the READ_ONCE() in a reader's search. */
+	smp_store_release(&cls->rw->ext, ext);
 	kobjc_count(&rt->stats.extended, 1);
 	return 0;
 }
@@ -37,8 +39,8 @@ void kobjc_class_free_ext(struct kobjc_runtime *rt, struct kobjc_class *cls)
 	if (!ext)
 		return;
 	kobjc_extensions_drop(rt, &ext->extensions);
+	WRITE_ONCE(cls->rw->ext, NULL);
 	kobjc_free(rt, ext, sizeof(*ext));
-	cls->rw->ext = NULL;
 	kobjc_count(&rt->stats.extended, -1);
 }
 
@@ -47,8 +49,10 @@ void kobjc_class_trim_ext(struct kobjc_runtime *rt, struct kobjc_class *cls)
 {
 	struct kobjc_class_rw_ext *ext = cls->rw ? cls->rw->ext : NULL;
 
-	if (ext && !ext->kept && list_empty(&ext->extensions))
-		kobjc_class_free_ext(rt, cls);
+	if (!ext || ext->kept || !list_empty(&ext->extensions))
+		return;
+	kobjc_block_readers(rt);
+	kobjc_class_free_ext(rt, cls);
 }
 
 /* Puts an empty extension, which the class owns, in front of its others. */
@@ -80,6 +84,7 @@ static void drop(struct kobjc_runtime *rt, struct kobjc_extension *extension)
 	struct kobjc_category *category = extension->category;
 
 	list_del(&extension->node);
+	kobjc_search_remove(extension);
 	kobjc_lists_forget(rt, &extension->lists);
 
 	if (!category) {
@@ -97,6 +102,7 @@ void kobjc_extension_remove(struct kobjc_runtime *rt,
 {
 	struct kobjc_class *cls = extension->cls;
 
+	kobjc_block_readers(rt);
 	drop(rt, extension);
 	kobjc_class_trim_ext(rt, cls);
 }
@@ -137,7 +143,7 @@ static void notice_replaced(struct kobjc_runtime *rt,
 
 		/* One +load never hides another. */
 		if (sel != rt->selectors.load &&
-		    kobjc_search_class(extension->cls, sel).entry)
+		    kobjc_search_class(extension->cls, sel, NULL).entry)
 			kobjc_notice_add(rt, KOBJC_NOTICE_REPLACED,
 					 extension->cls,
 					 kobjc_selector_address(rt, sel),
@@ -145,7 +151,10 @@ static void notice_replaced(struct kobjc_runtime *rt,
 	}
 }
 
-/* Attaches all that is queued on a realized class. It has been prepared. */
+/*
+ * Attaches all that is queued on a realized class. It has been prepared. The
+ * caller blocks readers, unless the class is being realized.
+ */
 void kobjc_categories_attach(struct kobjc_runtime *rt, struct kobjc_class *cls)
 {
 	struct kobjc_extension *extension, *next;
@@ -158,6 +167,7 @@ void kobjc_categories_attach(struct kobjc_runtime *rt, struct kobjc_class *cls)
 			notice_replaced(rt, extension);
 
 		list_move(&extension->node, &cls->rw->ext->extensions);
+		kobjc_search_add(extension);
 		trace_kobjc_attach(cls, extension->category->name);
 		cond_resched();
 	}
@@ -256,7 +266,7 @@ void kobjc_category_remove(struct kobjc_runtime *rt,
 			continue;
 		kobjc_extension_remove(rt, &category->halves[i]);
 		if (kobjc_class_is_realized(cls))
-			kobjc_cache_invalidate_tree(rt, cls, 0);
+			kobjc_flush_tree(rt, cls);
 	}
 
 	list_del(&category->node);

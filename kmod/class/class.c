@@ -7,7 +7,7 @@
 #include <linux/slab.h>
 
 #include "base/hash.h"
-#include "base/runtime.h"
+#include "base/reader.h"
 #include "class.h"
 #include "notice.h"
 
@@ -146,10 +146,7 @@ void kobjc_class_delete(struct kobjc_runtime *rt, struct kobjc_class *cls)
 	if (meta)
 		remove_record(rt, meta);
 
-	/*
-	 * A rehash reads a name only under its bucket's lock, and all else that
-	 * does holds the runtime's. So the name needs no grace period.
-	 */
+	/* A rehash reads a name only under its bucket's lock. */
 	if (cls->named)
 		rhashtable_remove_fast(&rt->class_names, &cls->by_name,
 				       name_params);
@@ -232,7 +229,7 @@ void kobjc_class_set_realized(struct kobjc_runtime *rt, struct kobjc_class *cls)
 void kobjc_class_link(struct kobjc_class *cls, struct kobjc_class *super)
 {
 	hlist_del_init(&cls->rw->sibling);
-	cls->rw->super = super;
+	WRITE_ONCE(cls->rw->super, super);
 	if (super)
 		hlist_add_head(&cls->rw->sibling, &super->rw->subclasses);
 	if (cls->cached)
@@ -281,40 +278,15 @@ unsigned int kobjc_class_depth(const struct kobjc_class *cls)
 }
 
 /* The isa of @meta. */
-struct kobjc_class *kobjc_class_root_meta(struct kobjc_class *meta)
+struct kobjc_class *kobjc_class_root_meta(struct kobjc_class *meta,
+					  struct kobjc_reader *reader)
 {
-	while (meta->rw->super && kobjc_class_is_meta(meta->rw->super))
-		meta = meta->rw->super;
+	struct kobjc_class *super;
+
+	while ((super = kobjc_class_read_super(meta)) &&
+	       kobjc_class_is_meta(super) && kobjc_reader_step(reader))
+		meta = super;
 	return meta;
-}
-
-static struct kobjc_class *class_at(const struct hlist_node *sibling)
-{
-	cond_resched();
-	return hlist_entry(sibling, struct kobjc_class_rw, sibling)->cls;
-}
-
-/* As kobjc_subtree_next(), but passes over the descendants of @cls. */
-struct kobjc_class *kobjc_subtree_skip(const struct kobjc_class *top,
-				       const struct kobjc_class *cls)
-{
-	for (; cls != top; cls = cls->rw->super)
-		if (cls->rw->sibling.next)
-			return class_at(cls->rw->sibling.next);
-	return NULL;
-}
-
-/*
- * Steps through @top and its realized descendants, parents first, and returns
- * NULL at the end. The descendants of a root class include all its metaclasses.
- * May sleep.
- */
-struct kobjc_class *kobjc_subtree_next(const struct kobjc_class *top,
-				       const struct kobjc_class *cls)
-{
-	if (cls->rw->subclasses.first)
-		return class_at(cls->rw->subclasses.first);
-	return kobjc_subtree_skip(top, cls);
 }
 
 /*
@@ -332,7 +304,7 @@ struct kobjc_lists *kobjc_class_next_lists(struct kobjc_class *cls,
 	if (!ext)
 		return &cls->ro.lists;
 
-	cond_resched();
+	kobjc_relax();
 	if (lists)
 		next = container_of(lists, struct kobjc_extension, lists)
 			       ->node.next;

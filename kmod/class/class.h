@@ -7,9 +7,8 @@
 #include <linux/rhashtable-types.h>
 #include <uapi/linux/kobjc.h>
 
+#include "base/runtime.h"
 #include "methods.h"
-
-struct kobjc_runtime;
 
 #define KOBJC_CLASS_INHERITED_FLAGS                            \
 	(KOBJC_CLASS_HAS_CXX_CTOR | KOBJC_CLASS_HAS_CXX_DTOR | \
@@ -57,23 +56,35 @@ struct kobjc_class_ro {
  * @cls: The class or metaclass; NULL once that is gone.
  * @category: The category that holds this; NULL if the class owns it.
  * @lists: What it gives.
+ * @searched: Of a category that is attached: in the rw_ext's categories.
+ * @by_selector: Of an added method: in the rw_ext's added_methods.
  */
 struct kobjc_extension {
 	struct list_head node;
 	struct kobjc_class *cls;
 	struct kobjc_category *category;
 	struct kobjc_lists lists;
+	union {
+		struct hlist_node searched;
+		struct rb_node by_selector;
+	};
 };
 
 /**
  * struct kobjc_class_rw_ext - Exists only for a class that has been changed
  * @extensions: Newest first, which is the order of search.
+ * @categories: Those that belong to a category, in the same order.
+ * @added_methods: Those that are a method added at run time. Since a method is
+ *                 added only if the class has none for its selector, these are
+ *                 searched after all categories, and are all different.
  * @additions: How many of them belong to no category.
  * @version: The program's.
  * @kept: It has been asked for in its own right, and stays even when empty.
  */
 struct kobjc_class_rw_ext {
 	struct list_head extensions;
+	struct hlist_head categories;
+	struct rb_root added_methods;
 	u32 additions;
 	s32 version;
 	bool kept;
@@ -127,10 +138,12 @@ struct kobjc_class_rw {
  * @named: It holds its name in the class table.
  * @loaded: Its +load has been handed out.
  * @cached: It or a descendant may have an answer cached. A flush passes over
- *          the rest, so that many in one request cost no more than one.
+ *          the rest, so that many in one request cost no more than one. Set
+ *          under a fill lock, or else used with readers blocked.
  * @has_mapped_subclass: An image has named it as a superclass.
  *
- * An RCU reader may use the first three fields. The rest need the lock.
+ * A reader may use the first three fields. If the class has a cache it may also
+ * search its methods and its ancestors'. All else needs the lock.
  */
 struct kobjc_class {
 	struct rhash_head by_address;
@@ -187,11 +200,50 @@ static inline struct kobjc_class *kobjc_next_half(struct kobjc_class *half)
 	return half->peer;
 }
 
+/* For a reader, to whom a class that is being removed may have no rw. */
+static inline struct kobjc_class *
+kobjc_class_read_super(const struct kobjc_class *cls)
+{
+	struct kobjc_class_rw *rw = READ_ONCE(cls->rw);
+
+	return rw ? READ_ONCE(rw->super) : NULL;
+}
+
 /* Keeps it true that the ancestors of a class with @cached have it too. */
 static inline void kobjc_class_set_cached(struct kobjc_class *cls)
 {
-	for (; cls && !cls->cached; cls = cls->rw->super)
-		cls->cached = true;
+	for (; cls && !READ_ONCE(cls->cached); cls = cls->rw->super)
+		WRITE_ONCE(cls->cached, true);
+}
+
+static inline struct kobjc_class *
+kobjc_class_at(const struct hlist_node *sibling)
+{
+	kobjc_relax();
+	return hlist_entry(sibling, struct kobjc_class_rw, sibling)->cls;
+}
+
+/* As kobjc_subtree_next(), but passes over the descendants of @cls. */
+static inline struct kobjc_class *
+kobjc_subtree_skip(const struct kobjc_class *top, const struct kobjc_class *cls)
+{
+	for (; cls != top; cls = cls->rw->super)
+		if (cls->rw->sibling.next)
+			return kobjc_class_at(cls->rw->sibling.next);
+	return NULL;
+}
+
+/*
+ * Steps through @top and its realized descendants, parents first, and returns
+ * NULL at the end. The descendants of a root class include all its metaclasses.
+ * May sleep.
+ */
+static inline struct kobjc_class *
+kobjc_subtree_next(const struct kobjc_class *top, const struct kobjc_class *cls)
+{
+	if (cls->rw->subclasses.first)
+		return kobjc_class_at(cls->rw->subclasses.first);
+	return kobjc_subtree_skip(top, cls);
 }
 
 int kobjc_class_tables_init(struct kobjc_runtime *rt);
@@ -220,11 +272,8 @@ void kobjc_class_describe(const struct kobjc_class *cls,
 			  struct kobjc_class_info *info);
 
 unsigned int kobjc_class_depth(const struct kobjc_class *cls);
-struct kobjc_class *kobjc_class_root_meta(struct kobjc_class *meta);
-struct kobjc_class *kobjc_subtree_skip(const struct kobjc_class *top,
-				       const struct kobjc_class *cls);
-struct kobjc_class *kobjc_subtree_next(const struct kobjc_class *top,
-				       const struct kobjc_class *cls);
+struct kobjc_class *kobjc_class_root_meta(struct kobjc_class *meta,
+					  struct kobjc_reader *reader);
 struct kobjc_lists *kobjc_class_next_lists(struct kobjc_class *cls,
 					   struct kobjc_lists *lists);
 

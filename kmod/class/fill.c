@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Entering the kernel costs far more than a bucket does, so a miss also caches
- * the methods likely to be sent next: those that come from the same class as
- * the one that missed, and whose selectors the program names. Where there are
- * too many of those for one batch, most would go unused, and none is cached.
+ * Entering the kernel costs far more than a bucket does, so a new table starts
+ * with the methods that are likely to be sent. Each ancestor gives those whose
+ * selectors the program names. If it has too many of them, most would go unused,
+ * and it gives those that have been sent to some class; or failing that, none.
  */
 
 #include <linux/bitmap.h>
@@ -11,87 +11,217 @@
 #include "cache.h"
 #include "fill.h"
 
-/* Puts selectors in rt->fill after the first. Returns how many it then holds. */
-static unsigned int choose(struct kobjc_runtime *rt,
-			   struct kobjc_class *provider)
+#define SEEN_BITS 1024
+/* No selector has it. */
+#define NO_MARK KOBJC_MARK_COUNT
+
+/**
+ * struct guesses - A walk through all methods of a class, in the order of search
+ * @cls: The class.
+ * @missed: The key that rt->fill starts with, or zero.
+ * @count: Entries in rt->fill.
+ * @budget: How many more lists and methods it may look at.
+ * @seen: A hash of the selectors so far. Any other is known to be overridden by
+ *        no method, without a search.
+ */
+struct guesses {
+	struct kobjc_class *cls;
+	u64 missed;
+	unsigned int count;
+	int budget;
+	DECLARE_BITMAP(seen, SEEN_BITS);
+};
+
+/* Returns the mark by which @provider's methods are worth a bucket. */
+static enum kobjc_mark choose_mark(struct kobjc_runtime *rt,
+				   struct guesses *guesses,
+				   struct kobjc_class *provider)
 {
+	u32 room = min(KOBJC_MAX_GUESSES, KOBJC_MAX_FILL - (int)guesses->count);
+	enum kobjc_mark sent_mark = kobjc_sent_mark(guesses->cls);
 	struct kobjc_lists *lists = NULL;
-	unsigned int count = 1;
+	u32 referenced = 0, sent = 0, i;
 
 	while ((lists = kobjc_class_next_lists(provider, lists))) {
-		u32 i;
+		guesses->budget -= 1 + lists->method_count;
+		if (guesses->budget < 0)
+			return NO_MARK;
 
 		for (i = 0; i < lists->method_count; i++) {
 			u32 sel = lists->methods->entries[i].sel;
-			u64 key = rt->arena.base + sel;
 
-			/* +initialize has a search of its own, and runs once. */
-			if (key == rt->fill[0].selector ||
-			    sel == rt->selectors.initialize ||
-			    !kobjc_selector_has(rt, sel, KOBJC_MARK_REFERENCED))
+			if (!kobjc_selector_has(&rt->selectors, sel,
+						KOBJC_MARK_REFERENCED))
 				continue;
-			if (count == KOBJC_MAX_FILL)
-				return 1;
-			rt->fill[count++].selector = key;
+			referenced++;
+			sent += kobjc_selector_has(&rt->selectors, sel,
+						   sent_mark);
 		}
 	}
-	return count;
+
+	/* A class answers its root's instance methods, but is sent few. */
+	if (referenced && referenced <= room &&
+	    kobjc_class_is_meta(provider) == kobjc_class_is_meta(guesses->cls))
+		return KOBJC_MARK_REFERENCED;
+	return sent && sent <= room ? sent_mark : NO_MARK;
 }
 
-/* Settles those @pending entries of rt->fill for which @lists has a method. */
-static void take_imps(struct kobjc_runtime *rt, const struct kobjc_lists *lists,
-		      unsigned long *pending)
+static void consider(struct kobjc_runtime *rt, struct guesses *guesses,
+		     const struct kobjc_method_entry *method,
+		     enum kobjc_mark mark)
+{
+	u32 sel = method->sel, hash = sel / KOBJC_CELL_SIZE % SEEN_BITS;
+	unsigned long *word = &guesses->seen[BIT_WORD(hash)];
+	bool seen = *word & BIT_MASK(hash);
+	u64 key = kobjc_selector_address(rt, sel);
+
+	*word |= BIT_MASK(hash);
+	if (mark == NO_MARK || !kobjc_selector_has(&rt->selectors, sel, mark))
+		return;
+	/* +initialize has a search of its own, and runs once. */
+	if (key == guesses->missed || sel == rt->selectors.initialize)
+		return;
+	if (seen && kobjc_search_chain(guesses->cls, sel, NULL).entry != method)
+		return;
+	/* Readers may have marked more selectors since they were counted. */
+	if (guesses->count < KOBJC_MAX_FILL)
+		rt->fill[guesses->count++] =
+			(struct kobjc_bucket){ key, method->imp };
+}
+
+/*
+ * Some selectors are asked of class after class that lacks them. A process that
+ * has no use for the kernel's resolvers gets those failures guessed as well.
+ * This is only a hint, so readers may race each other here.
+ */
+void kobjc_note_failure(struct kobjc_runtime *rt, u32 sel)
 {
 	unsigned int i;
 
-	for_each_set_bit(i, pending, KOBJC_MAX_FILL) {
-		u32 sel = rt->fill[i].selector - rt->arena.base;
-		struct kobjc_method_ref method = kobjc_lists_search(lists, sel);
+	if (!kobjc_selector_has(&rt->selectors, sel, KOBJC_MARK_FAILED)) {
+		kobjc_selector_mark(&rt->selectors, sel, KOBJC_MARK_FAILED);
+		return;
+	}
+	/* The latest comes first. */
+	for (i = 0; i < KOBJC_MAX_FAILURES - 1; i++)
+		if (READ_ONCE(rt->failures[i]) == sel)
+			break;
+	for (; i; i--)
+		WRITE_ONCE(rt->failures[i], READ_ONCE(rt->failures[i - 1]));
+	WRITE_ONCE(rt->failures[0], sel);
+}
 
-		if (method.entry) {
-			rt->fill[i].imp = method.entry->imp;
-			__clear_bit(i, pending);
-		}
+static void guess_failures(struct kobjc_runtime *rt, struct guesses *guesses)
+{
+	struct kobjc_class *cls = guesses->cls;
+	unsigned int i;
+
+	for (i = 0; i < KOBJC_MAX_FAILURES; i++) {
+		u32 sel = READ_ONCE(rt->failures[i]);
+		u64 key = kobjc_selector_address(rt, sel);
+
+		if (sel && key != guesses->missed &&
+		    kobjc_selector_has(&rt->selectors, sel,
+				       kobjc_sent_mark(cls)) &&
+		    sel != rt->selectors.initialize &&
+		    !kobjc_search_chain(cls, sel, NULL).entry)
+			rt->fill[guesses->count++] =
+				(struct kobjc_bucket){ key, rt->forward_imp };
 	}
 }
 
-/*
- * Finds the IMPs of the chosen selectors, all in one walk. It ends at their
- * provider at the latest. Returns how many entries of rt->fill are complete.
- */
-static unsigned int search(struct kobjc_runtime *rt, struct kobjc_class *cls,
-			   unsigned int count)
+/* Adds to the @count entries of rt->fill, and returns how many there are then. */
+static unsigned int guess(struct kobjc_runtime *rt, struct kobjc_class *cls,
+			  unsigned int count)
 {
-	DECLARE_BITMAP(pending, KOBJC_MAX_FILL) = {};
+	struct guesses guesses = {
+		.cls = cls,
+		.missed = count ? rt->fill[0].selector : 0,
+		.count = count,
+		.budget = KOBJC_MAX_GUESS_STEPS,
+	};
 
-	bitmap_set(pending, 1, count - 1);
-	for (; !bitmap_empty(pending, KOBJC_MAX_FILL); cls = cls->rw->super) {
+	lockdep_assert_held(&rt->lock);
+
+	guess_failures(rt, &guesses);
+	for (; cls; cls = cls->rw->super) {
+		enum kobjc_mark mark = choose_mark(rt, &guesses, cls);
 		struct kobjc_lists *lists = NULL;
+		u32 i;
 
-		if (kobjc_yield())
-			return 1;
+		if (guesses.budget < 0)
+			break;
 		while ((lists = kobjc_class_next_lists(cls, lists)))
-			take_imps(rt, lists, pending);
+			for (i = 0; i < lists->method_count; i++)
+				consider(rt, &guesses,
+					 &lists->methods->entries[i], mark);
+	}
+	return guesses.count;
+}
+
+/*
+ * The best guess after a flush is what the table held before. This looks those
+ * selectors up again, as many as one reader may.
+ */
+static unsigned int refill(struct kobjc_runtime *rt, struct kobjc_class *cls)
+{
+	struct kobjc_cache *cache = kobjc_cache_of(rt, cls);
+	struct kobjc_reader reader;
+	unsigned int count = 0, i;
+
+	if (!cache || !READ_ONCE(cache->flushed) ||
+	    !kobjc_reader_start(rt, &reader))
+		return 0;
+	WRITE_ONCE(cache->flushed, false);
+
+	for (i = 0; i < kobjc_table_buckets(cache->table); i++) {
+		struct kobjc_method_ref method;
+		struct kobjc_bucket entry;
+
+		if (!kobjc_reader_step(&reader))
+			break;
+		if (kobjc_bucket_read(&cache->table->buckets[i], &entry) &&
+		    entry.imp == rt->miss_imp &&
+		    !(entry.selector & KOBJC_BUCKET_OWN) &&
+		    kobjc_search_imp(rt, cls,
+				     kobjc_key_selector(rt, entry.selector),
+				     &reader, &method, &entry.imp))
+			count += kobjc_cache_store(rt, cls, &entry, &reader);
 	}
 	return count;
 }
 
 /*
- * Caches @imp under @key for @cls, with other methods of @provider unless that
- * is NULL. The search and the fill are under one hold of the lock, so nothing
- * stale is cached after a flush. Returns the size of the batch.
+ * Caches @entry, which has missed, for @cls. A @reader caches nothing if it has
+ * been overtaken or the table must grow.
  */
 unsigned int kobjc_fill(struct kobjc_runtime *rt, struct kobjc_class *cls,
-			u64 key, u64 imp, struct kobjc_class *provider)
+			const struct kobjc_bucket *entry,
+			const struct kobjc_reader *reader)
 {
 	unsigned int count;
 
-	lockdep_assert_held(&rt->lock);
+	if (!(entry->selector & KOBJC_BUCKET_OWN))
+		kobjc_selector_mark(&rt->selectors,
+				    kobjc_key_selector(rt, entry->selector),
+				    kobjc_sent_mark(cls));
+	if (kobjc_cache_store(rt, cls, entry, reader))
+		return 1 + refill(rt, cls);
+	if (reader)
+		return 0;
 
-	kobjc_selector_mark(rt, kobjc_key_selector(rt, key),
-			    kobjc_sent_mark(cls));
-	rt->fill[0] = (struct kobjc_bucket){ .selector = key, .imp = imp };
-	count = provider ? search(rt, cls, choose(rt, provider)) : 1;
-	kobjc_cache_insert(rt, cls, rt->fill, count);
+	rt->fill[0] = *entry;
+	count = guess(rt, cls, 1);
+	kobjc_cache_grow(rt, cls, rt->fill, count);
+	return count;
+}
+
+/* Gives a class that has had no miss a table, if there is anything to guess. */
+unsigned int kobjc_fill_ahead(struct kobjc_runtime *rt, struct kobjc_class *cls)
+{
+	unsigned int count = kobjc_cache_of(rt, cls) ? 0 : guess(rt, cls, 0);
+
+	if (count)
+		kobjc_cache_grow(rt, cls, rt->fill, count);
 	return count;
 }

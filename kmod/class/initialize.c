@@ -22,9 +22,7 @@
 #include "initialize.h"
 #include "notice.h"
 #include "trace.h"
-
-/* Linux 6.1 wakes nobody when a thread exits, so waiters have to look. */
-#define OWNER_POLL_INTERVAL (HZ / 10)
+#include "waiter.h"
 
 static enum kobjc_init_state state_of(const struct kobjc_class *cls)
 {
@@ -59,8 +57,7 @@ void kobjc_initialize_forget(struct kobjc_runtime *rt, struct kobjc_class *meta)
 	meta->rw->initializer = NULL;
 	meta->init_state = KOBJC_INIT_RETURNED;
 	rt->initializing--;
-	WRITE_ONCE(rt->initialize_epoch, rt->initialize_epoch + 1);
-	wake_up_interruptible_all(&rt->initialize_wait);
+	kobjc_wake_waiters(rt, meta);
 }
 
 /* Whether every thread may message @cls, which is not a metaclass. */
@@ -82,20 +79,9 @@ bool kobjc_initialize_is_done(struct kobjc_class *cls)
 static struct kobjc_class *awaited_by(struct kobjc_runtime *rt,
 				      struct pid *thread)
 {
-	struct kobjc_waiter *waiter;
-	struct kobjc_class *cls;
-	u64 address = 0;
+	struct kobjc_class *cls =
+		kobjc_class_find(rt, kobjc_awaited_by(rt, thread));
 
-	spin_lock(&rt->waiters_lock);
-	list_for_each_entry(waiter, &rt->waiters, node) {
-		if (waiter->thread == thread) {
-			address = waiter->cls;
-			break;
-		}
-	}
-	spin_unlock(&rt->waiters_lock);
-
-	cls = kobjc_class_find(rt, address);
 	if (!cls || kobjc_class_is_meta(cls) ||
 	    state_of(cls) != KOBJC_INIT_RUNNING)
 		return NULL;
@@ -105,6 +91,24 @@ static struct kobjc_class *awaited_by(struct kobjc_runtime *rt,
 static struct pid *initializer_of(const struct kobjc_class *cls)
 {
 	return cls->peer->rw->initializer;
+}
+
+/*
+ * For how long this thread alone may message @cls, which it may now: the
+ * private_until of &struct kobjc_offer.
+ */
+u64 kobjc_initialize_holder(struct kobjc_class *cls)
+{
+	u64 holder = 0;
+
+	for (; cls && state_of(cls) != KOBJC_INIT_DONE; cls = cls->rw->super) {
+		if (state_of(cls) != KOBJC_INIT_RUNNING)
+			continue;
+		if (initializer_of(cls) != task_pid(current))
+			return KOBJC_UNTIL_ANY;
+		holder = cls->address;
+	}
+	return holder ?: KOBJC_UNTIL_ANY;
 }
 
 /*
@@ -173,7 +177,7 @@ static bool start(struct kobjc_runtime *rt, struct kobjc_class *cls,
 	struct kobjc_method_ref method;
 	u64 imp;
 
-	kobjc_search_imp(rt, meta, sel, &method, &imp);
+	kobjc_search_imp(rt, meta, sel, NULL, &method, &imp);
 	if (!method.entry) {
 		meta->init_state = KOBJC_INIT_RETURNED;
 		return false;
@@ -255,40 +259,29 @@ static int enlist(struct kobjc_runtime *rt, u64 address,
 	if (!cls || state_of(cls) != KOBJC_INIT_RUNNING)
 		return 0;
 
-	spin_lock(&rt->waiters_lock);
-	waiter->cls = cls->address;
-	list_move(&waiter->node, &rt->waiters);
-	spin_unlock(&rt->waiters_lock);
+	kobjc_waiter_enlist(rt, waiter, cls);
 	return 1;
 }
 
 /* Takes the lock itself, and sleeps without it. */
 int kobjc_wait(struct kobjc_runtime *rt, struct kobjc_subject *request)
 {
-	struct kobjc_waiter waiter = { .thread = task_pid(current) };
-	unsigned long epoch;
-	long ret;
+	struct kobjc_waiter waiter;
+	int ret;
 
-	INIT_LIST_HEAD(&waiter.node);
+	kobjc_waiter_init(&waiter);
 	do {
 		ret = kobjc_lock(rt, &request->header);
 		if (ret)
 			break;
 		ret = enlist(rt, request->cls, &waiter);
-		epoch = rt->initialize_epoch;
 		kobjc_unlock(rt);
 		if (ret <= 0)
 			break;
+		ret = kobjc_waiter_sleep(rt, &waiter);
+	} while (!ret);
 
-		ret = wait_event_interruptible_timeout(
-			rt->initialize_wait,
-			READ_ONCE(rt->initialize_epoch) != epoch,
-			OWNER_POLL_INTERVAL);
-	} while (ret >= 0);
-
-	spin_lock(&rt->waiters_lock);
-	list_del(&waiter.node);
-	spin_unlock(&rt->waiters_lock);
+	kobjc_waiter_leave(rt, &waiter);
 	return ret;
 }
 
@@ -298,8 +291,10 @@ static bool is_trivial(struct kobjc_runtime *rt, struct kobjc_class *meta)
 	struct kobjc_method_ref method;
 	u64 imp;
 
-	kobjc_search_imp(rt, meta, rt->selectors.initialize, &method, &imp);
-	return !method.entry || method.list->cls == kobjc_class_root_meta(meta);
+	kobjc_search_imp(rt, meta, rt->selectors.initialize, NULL, &method,
+			 &imp);
+	return !method.entry ||
+	       method.list->cls == kobjc_class_root_meta(meta, NULL);
 }
 
 /* Only the calling thread will exist in the child. */

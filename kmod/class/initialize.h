@@ -5,22 +5,9 @@
 
 #include "class.h"
 
-/**
- * struct kobjc_waiter - A thread in kobjc_wait(), on that thread's stack
- * @node: In the runtime's waiters.
- * @thread: The thread.
- * @cls: The address of the class whose +initialize it is waiting for.
- *
- * Written under waiters_lock.
- */
-struct kobjc_waiter {
-	struct list_head node;
-	struct pid *thread;
-	u64 cls;
-};
-
 enum kobjc_init_state kobjc_initialize_peek(const struct kobjc_class *meta);
 bool kobjc_initialize_is_done(struct kobjc_class *cls);
+u64 kobjc_initialize_holder(struct kobjc_class *cls);
 int kobjc_initialize_step(struct kobjc_runtime *rt, struct kobjc_class *cls,
 			  struct kobjc_lookup *request);
 int kobjc_initialize_report(struct kobjc_runtime *rt, u64 address);

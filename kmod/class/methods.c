@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Method lists, and the search for a method. */
 
-#include <linux/sched.h>
+#include <linux/rculist.h>
 #include <linux/sort.h>
 
-#include "base/runtime.h"
+#include "base/reader.h"
 #include "class.h"
 #include "methods.h"
 
@@ -71,7 +71,8 @@ static int install(struct kobjc_runtime *rt, struct kobjc_lists *lists,
 		kobjc_free(rt, methods, kobjc_methods_size(methods->count));
 		return kobjc_refuse(rt, -EEXIST, lists->method_array);
 	}
-	lists->methods = methods;
+	/* Pairs with the READ_ONCE() in a reader's search. */
+	smp_store_release(&lists->methods, methods);
 	return 0;
 }
 
@@ -165,27 +166,111 @@ void kobjc_lists_forget(struct kobjc_runtime *rt, struct kobjc_lists *lists)
 		return;
 	rb_erase(&methods->node, &rt->method_lists);
 	kobjc_free(rt, methods, kobjc_methods_size(methods->count));
-	lists->methods = NULL;
+	WRITE_ONCE(lists->methods, NULL);
+}
+
+#define to_addition(rb) rb_entry(rb, struct kobjc_extension, by_selector)
+
+/* Lets searches find the methods of an extension that is in its rw_ext. */
+void kobjc_search_add(struct kobjc_extension *extension)
+{
+	struct kobjc_class_rw_ext *ext = extension->cls->rw->ext;
+	struct kobjc_methods *methods = extension->lists.methods;
+	struct rb_node **link = &ext->added_methods.rb_node, *parent = NULL,
+		       *node;
+
+	if (extension->category) {
+		hlist_add_head_rcu(&extension->searched, &ext->categories);
+		return;
+	}
+	if (!methods)
+		return;
+
+	while (*link) {
+		parent = *link;
+		if (methods->entries[0].sel <
+		    to_addition(parent)->lists.methods->entries[0].sel)
+			link = &parent->rb_left;
+		else
+			link = &parent->rb_right;
+	}
+	rb_link_node(&extension->by_selector, parent, &node);
+	/* As rb_link_node_rcu(), which sparse refuses. See search_added(). */
+	smp_store_release(link, node);
+	rb_insert_color(&extension->by_selector, &ext->added_methods);
+}
+
+/* Undoes that, if it was done. */
+void kobjc_search_remove(struct kobjc_extension *extension)
+{
+	if (extension->category)
+		hlist_del_init_rcu(&extension->searched);
+	else if (extension->lists.methods)
+		rb_erase(&extension->by_selector,
+			 &extension->cls->rw->ext->added_methods);
+}
+
+/* lib/rbtree.c keeps a descent safe during a change, though it may miss. */
+static struct kobjc_method_ref search_added(struct kobjc_class_rw_ext *ext,
+					    u32 sel,
+					    struct kobjc_reader *reader)
+{
+	struct rb_node *node = READ_ONCE(ext->added_methods.rb_node);
+
+	while (node && kobjc_reader_step(reader)) {
+		struct kobjc_methods *methods =
+			READ_ONCE(to_addition(node)->lists.methods);
+
+		if (!methods)
+			break;
+		if (sel == methods->entries[0].sel)
+			return (struct kobjc_method_ref){ methods,
+							  methods->entries };
+		node = sel < methods->entries[0].sel ?
+			       READ_ONCE(node->rb_left) :
+			       READ_ONCE(node->rb_right);
+	}
+	return (struct kobjc_method_ref){};
+}
+
+static struct kobjc_method_ref search_ext(struct kobjc_class_rw_ext *ext,
+					  u32 sel, struct kobjc_reader *reader)
+{
+	struct kobjc_extension *extension;
+
+	hlist_for_each_entry_rcu(extension, &ext->categories, searched,
+				 !reader) {
+		struct kobjc_method_ref method =
+			kobjc_lists_search(&extension->lists, sel);
+
+		if (method.entry || !kobjc_reader_step(reader))
+			return method;
+	}
+	return search_added(ext, sel, reader);
 }
 
 /* Searches the methods of a realized class, without its ancestors. */
-struct kobjc_method_ref kobjc_search_class(struct kobjc_class *cls, u32 sel)
+struct kobjc_method_ref kobjc_search_class(struct kobjc_class *cls, u32 sel,
+					   struct kobjc_reader *reader)
 {
+	struct kobjc_class_rw *rw = READ_ONCE(cls->rw);
+	struct kobjc_class_rw_ext *ext = rw ? READ_ONCE(rw->ext) : NULL;
 	struct kobjc_method_ref method = {};
-	struct kobjc_lists *lists = NULL;
 
-	while (!method.entry && (lists = kobjc_class_next_lists(cls, lists)))
-		method = kobjc_lists_search(lists, sel);
-	return method;
+	if (ext)
+		method = search_ext(ext, sel, reader);
+	return method.entry ? method : kobjc_lists_search(&cls->ro.lists, sel);
 }
 
 /* Never consults a cache: one class's failure says nothing about another. */
-struct kobjc_method_ref kobjc_search_chain(struct kobjc_class *cls, u32 sel)
+struct kobjc_method_ref kobjc_search_chain(struct kobjc_class *cls, u32 sel,
+					   struct kobjc_reader *reader)
 {
 	struct kobjc_method_ref method = {};
 
-	for (; cls && !method.entry; cls = cls->rw->super)
-		method = kobjc_search_class(cls, sel);
+	for (; cls && !method.entry && kobjc_reader_step(reader);
+	     cls = kobjc_class_read_super(cls))
+		method = kobjc_search_class(cls, sel, reader);
 	return method;
 }
 
@@ -194,9 +279,10 @@ struct kobjc_method_ref kobjc_search_chain(struct kobjc_class *cls, u32 sel)
  * without a +initialize has one that does nothing, and has no @method.
  */
 bool kobjc_search_imp(struct kobjc_runtime *rt, struct kobjc_class *cls,
-		      u32 sel, struct kobjc_method_ref *method, u64 *imp)
+		      u32 sel, struct kobjc_reader *reader,
+		      struct kobjc_method_ref *method, u64 *imp)
 {
-	*method = kobjc_search_chain(cls, sel);
+	*method = kobjc_search_chain(cls, sel, reader);
 
 	if (sel == rt->selectors.initialize && kobjc_class_is_meta(cls) &&
 	    !(method->entry && kobjc_class_is_meta(method->list->cls))) {
@@ -206,7 +292,7 @@ bool kobjc_search_imp(struct kobjc_runtime *rt, struct kobjc_class *cls,
 	}
 
 	if (method->entry)
-		*imp = method->entry->imp;
+		*imp = READ_ONCE(method->entry->imp);
 	return method->entry;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Method lists, and the search for a method. All under the runtime's lock. */
+/* Method lists, and the search for a method, which a reader may make too. */
 #ifndef KOBJC_METHODS_H
 #define KOBJC_METHODS_H
 
@@ -8,6 +8,8 @@
 #include <uapi/linux/kobjc.h>
 
 struct kobjc_class;
+struct kobjc_extension;
+struct kobjc_reader;
 struct kobjc_runtime;
 
 /**
@@ -83,10 +85,10 @@ static inline size_t kobjc_methods_size(u32 count)
 static inline struct kobjc_method_ref
 kobjc_lists_search(const struct kobjc_lists *lists, u32 sel)
 {
-	struct kobjc_methods *methods = lists->methods;
+	struct kobjc_methods *methods = READ_ONCE(lists->methods);
 	u32 low = 0, high;
 
-	if (!methods || sel < methods->entries[0].sel)
+	if (!methods)
 		return (struct kobjc_method_ref){};
 
 	high = methods->count - 1;
@@ -113,10 +115,16 @@ int kobjc_lists_clone(struct kobjc_runtime *to, struct kobjc_lists *copy,
 		      struct kobjc_class *cls, const struct kobjc_lists *lists);
 void kobjc_lists_forget(struct kobjc_runtime *rt, struct kobjc_lists *lists);
 
-struct kobjc_method_ref kobjc_search_class(struct kobjc_class *cls, u32 sel);
-struct kobjc_method_ref kobjc_search_chain(struct kobjc_class *cls, u32 sel);
+void kobjc_search_add(struct kobjc_extension *extension);
+void kobjc_search_remove(struct kobjc_extension *extension);
+
+struct kobjc_method_ref kobjc_search_class(struct kobjc_class *cls, u32 sel,
+					   struct kobjc_reader *reader);
+struct kobjc_method_ref kobjc_search_chain(struct kobjc_class *cls, u32 sel,
+					   struct kobjc_reader *reader);
 bool kobjc_search_imp(struct kobjc_runtime *rt, struct kobjc_class *cls,
-		      u32 sel, struct kobjc_method_ref *method, u64 *imp);
+		      u32 sel, struct kobjc_reader *reader,
+		      struct kobjc_method_ref *method, u64 *imp);
 struct kobjc_method_ref kobjc_method_find(struct kobjc_runtime *rt,
 					  u64 address);
 

@@ -5,6 +5,7 @@
 
 #include "cache.h"
 #include "category.h"
+#include "flush.h"
 #include "image.h"
 #include "initialize.h"
 #include "load.h"
@@ -14,6 +15,7 @@
 /* Frees what realization gave to one half, which is in no tree any more. */
 void kobjc_class_free_rw(struct kobjc_runtime *rt, struct kobjc_class *cls)
 {
+	struct kobjc_class_rw *rw = cls->rw;
 	struct kobjc_extension *extension;
 
 	kobjc_lists_forget(rt, &cls->ro.lists);
@@ -21,7 +23,7 @@ void kobjc_class_free_rw(struct kobjc_runtime *rt, struct kobjc_class *cls)
 		kobjc_lists_forget(rt, &extension->lists);
 		cond_resched();
 	}
-	if (!cls->rw)
+	if (!rw)
 		return;
 
 	if (kobjc_class_is_meta(cls))
@@ -29,8 +31,8 @@ void kobjc_class_free_rw(struct kobjc_runtime *rt, struct kobjc_class *cls)
 	else
 		kobjc_slides_free(rt, cls);
 	kobjc_class_free_ext(rt, cls);
-	kobjc_free(rt, cls->rw, sizeof(*cls->rw));
-	cls->rw = NULL;
+	WRITE_ONCE(cls->rw, NULL);
+	kobjc_free(rt, rw, sizeof(*rw));
 }
 
 /* Frees all that a half without a cache owns, and leaves the record. */
@@ -50,19 +52,21 @@ static void unlink_half(struct kobjc_runtime *rt, struct kobjc_class *cls)
 	if (!kobjc_class_is_realized(cls))
 		return;
 
-	/* Whoever sees the new generation must find no answer cached. */
+	kobjc_block_readers(rt);
 	kobjc_cache_free(rt, cls);
 	hlist_for_each_entry_safe(subclass, next, &cls->rw->subclasses,
 				  sibling) {
 		kobjc_class_link(subclass->cls, NULL);
-		kobjc_cache_invalidate_tree(rt, subclass->cls, 0);
+		kobjc_flush_tree(rt, subclass->cls);
 		cond_resched();
 	}
 	kobjc_class_link(cls, NULL);
-	kobjc_arena_classes_changed(rt);
 }
 
-/* Removes a class that has no duplicate, and the metaclass that is its own. */
+/*
+ * Removes a class that has no duplicate, and the metaclass that is its own. The
+ * caller sees to the journal.
+ */
 void kobjc_class_remove(struct kobjc_runtime *rt, struct kobjc_class *cls)
 {
 	struct kobjc_class *meta = kobjc_next_half(cls);

@@ -79,6 +79,10 @@ static void show_fdinfo(struct seq_file *seq, struct file *file)
 
 	seq_printf(seq, "kobjc-entries:\t%ld\n",
 		   atomic_long_read(&handle->entries));
+	seq_printf(seq, "kobjc-rcu-lookups:\t%ld\n",
+		   atomic_long_read(&handle->rcu_lookups));
+	seq_printf(seq, "kobjc-locked-lookups:\t%ld\n",
+		   atomic_long_read(&handle->locked_lookups));
 }
 
 static const struct file_operations file_operations = {

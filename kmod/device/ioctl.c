@@ -9,6 +9,7 @@
 
 #include "device.h"
 #include "request/inspect.h"
+#include "request/lookup.h"
 #include "request/request.h"
 
 static unsigned int max_memory_mb = KOBJC_DEFAULT_MEMORY_MB;
@@ -38,6 +39,14 @@ static const struct kobjc_process_ops user_ops = {
 	.read_string = read_user_string,
 };
 
+/* A caller of an earlier version gets as much as it has room for. */
+static int copy_reply(u64 arg, const union kobjc_request *request,
+		      const struct kobjc_request_format *format)
+{
+	return write_user(arg, request,
+			  min(request->header.size, format->size));
+}
+
 static int copy_request(union kobjc_request *request, u64 arg,
 			const struct kobjc_request_format *format)
 {
@@ -47,7 +56,7 @@ static int copy_request(union kobjc_request *request, u64 arg,
 
 	if (get_user(size, &header->size))
 		return -EFAULT;
-	if (size < format->size)
+	if (size < format->first_size)
 		return -EINVAL;
 	if (size > KOBJC_MAX_REQUEST)
 		return -E2BIG;
@@ -63,7 +72,7 @@ static int copy_request(union kobjc_request *request, u64 arg,
 	request->header.limit = KOBJC_LIMIT_NONE;
 	request->header.culprit = 0;
 	/* Find out before acting whether the reply can be delivered. */
-	return write_user(arg, request, format->size);
+	return copy_reply(arg, request, format);
 }
 
 static int check_caller(const struct kobjc_handle *handle, unsigned int command,
@@ -219,8 +228,13 @@ long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg)
 		if (command == KOBJC_IOC_CLONE)
 			return clone(file, &request.clone, arg);
 		err = kobjc_handle_run(handle, command, &request);
+		if (command == KOBJC_IOC_LOOKUP && !err)
+			atomic_long_inc(
+				kobjc_lookup_took_lock(&request.lookup) ?
+					&handle->locked_lookups :
+					&handle->rcu_lookups);
 	}
-	if (write_user(arg, &request, format->size))
+	if (copy_reply(arg, &request, format))
 		return -EFAULT;
 	return err;
 }

@@ -1,27 +1,55 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Requests that change a class. Each invalidates the caches of the classes that
- * it affects, and of no others, before the lock is dropped.
+ * Requests that change a class. Each blocks readers, makes the change, enters
+ * it in the journal, and then sees to the caches of the classes that it affects.
  */
 
 #include <linux/sched.h>
 
+#include "base/reader.h"
 #include "change.h"
-#include "class/cache.h"
 #include "class/category.h"
+#include "class/flush.h"
+#include "class/journal.h"
 #include "class/realize.h"
 #include "class/slide.h"
+#include "class/waiter.h"
 
 static struct kobjc_class *get_class(struct kobjc_runtime *rt, u64 address)
 {
 	return kobjc_class_get(rt, address, KOBJC_CAUSE_CHANGE, "");
 }
 
+/* Makes known that @methods are new, or have new IMPs. */
+static void publish(struct kobjc_runtime *rt,
+		    const struct kobjc_method_ref *methods, unsigned int count)
+{
+	unsigned int i;
+
+	for (i = 0; i < count; i++)
+		kobjc_journal_method(rt, methods[i]);
+	kobjc_update_caches(rt, methods, count);
+}
+
 static void set_imp(struct kobjc_runtime *rt, struct kobjc_method_ref method,
 		    u64 imp)
 {
-	method.entry->imp = imp;
-	kobjc_cache_invalidate_tree(rt, method.list->cls, method.entry->sel);
+	kobjc_block_readers(rt);
+	WRITE_ONCE(method.entry->imp, imp);
+	publish(rt, &method, 1);
+}
+
+static void exchange_imps(struct kobjc_runtime *rt,
+			  struct kobjc_method_ref first,
+			  struct kobjc_method_ref second)
+{
+	const struct kobjc_method_ref both[] = { first, second };
+	u64 imp = first.entry->imp;
+
+	kobjc_block_readers(rt);
+	WRITE_ONCE(first.entry->imp, second.entry->imp);
+	WRITE_ONCE(second.entry->imp, imp);
+	publish(rt, both, ARRAY_SIZE(both));
 }
 
 static int add_method(struct kobjc_runtime *rt, struct kobjc_class *cls,
@@ -32,6 +60,7 @@ static int add_method(struct kobjc_runtime *rt, struct kobjc_class *cls,
 		.method_count = 1,
 	};
 	struct kobjc_extension *extension = kobjc_extension_add(rt, cls);
+	struct kobjc_method_ref method;
 	int err;
 
 	if (IS_ERR(extension))
@@ -41,11 +70,17 @@ static int add_method(struct kobjc_runtime *rt, struct kobjc_class *cls,
 	if (!err)
 		err = kobjc_lists_set_method(rt, &extension->lists, cls, sel,
 					     request->imp);
-	if (err)
+	if (err) {
 		kobjc_extension_remove(rt, extension);
-	else
-		kobjc_cache_invalidate_tree(rt, cls, sel);
-	return err;
+		return err;
+	}
+
+	kobjc_block_readers(rt);
+	kobjc_search_add(extension);
+	method = kobjc_lists_search(&extension->lists, sel);
+	publish(rt, &method, 1);
+	kobjc_flush_failures(rt, cls);
+	return 0;
 }
 
 int kobjc_add_method(struct kobjc_runtime *rt, struct kobjc_add_method *request)
@@ -64,7 +99,7 @@ int kobjc_add_method(struct kobjc_runtime *rt, struct kobjc_add_method *request)
 
 	request->existing = 0;
 	request->previous_imp = 0;
-	existing = kobjc_search_class(cls, sel);
+	existing = kobjc_search_class(cls, sel, NULL);
 	if (!existing.entry)
 		return add_method(rt, cls, sel, request);
 
@@ -91,7 +126,7 @@ int kobjc_add_lists(struct kobjc_runtime *rt, struct kobjc_add_lists *request)
 		return PTR_ERR(extension);
 	extension->lists.protocols = request->protocols;
 	extension->lists.properties = request->properties;
-	kobjc_arena_classes_changed(rt);
+	kobjc_journal_tree(rt, cls, KOBJC_CHANGED_LISTS);
 	return 0;
 }
 
@@ -125,9 +160,7 @@ int kobjc_method_imp(struct kobjc_runtime *rt, struct kobjc_method_imp *request)
 		err = get_method(rt, request->other, &other);
 		if (err)
 			return err;
-		/* Neither new IMP can be cached until the lock is dropped. */
-		set_imp(rt, method, other.entry->imp);
-		set_imp(rt, other, previous);
+		exchange_imps(rt, method, other);
 		break;
 	default:
 		return -EINVAL;
@@ -159,8 +192,12 @@ static int check_move(struct kobjc_runtime *rt, struct kobjc_class *top,
 static void move(struct kobjc_runtime *rt, struct kobjc_class *half,
 		 struct kobjc_class *super)
 {
+	kobjc_block_readers(rt);
+	kobjc_journal_all(rt);
 	kobjc_class_link(half, super);
-	kobjc_cache_invalidate_tree(rt, half, 0);
+	kobjc_flush_tree(rt, half);
+	/* One may be waiting for a class that is no longer an ancestor. */
+	kobjc_wake_waiters(rt, NULL);
 }
 
 static int move_metaclass(struct kobjc_runtime *rt, struct kobjc_class *meta,
@@ -255,7 +292,7 @@ int kobjc_set_version(struct kobjc_runtime *rt,
 		return err;
 	cls->rw->ext->version = request->version;
 	cls->rw->ext->kept = true;
-	kobjc_arena_classes_changed(rt);
+	kobjc_arena_journal(rt, cls->address, KOBJC_CHANGED_VERSION);
 	return 0;
 }
 
@@ -267,17 +304,19 @@ int kobjc_flush(struct kobjc_runtime *rt, struct kobjc_subject *request)
 		cls = kobjc_class_find(rt, request->cls);
 		if (!cls)
 			return kobjc_refuse(rt, -ENOENT, request->cls);
-		if (kobjc_class_is_realized(cls))
-			kobjc_cache_invalidate_tree(rt, cls, 0);
+		if (kobjc_class_is_realized(cls)) {
+			kobjc_journal_tree(rt, cls, KOBJC_CHANGED_ALL);
+			kobjc_flush_tree(rt, cls);
+		}
 		return 0;
 	}
 
+	kobjc_journal_all(rt);
 	list_for_each_entry(cls, &rt->classes, node) {
 		/* Duplicates share a metaclass, which is marked only once. */
 		for (half = cls; half; half = kobjc_next_half(half))
-			kobjc_cache_invalidate(rt, half, 0);
+			kobjc_flush_class(rt, half);
 		cond_resched();
 	}
-	kobjc_arena_classes_changed(rt);
 	return 0;
 }

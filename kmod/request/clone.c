@@ -7,6 +7,7 @@
 
 #include <linux/sched.h>
 
+#include "base/reader.h"
 #include "class/cache.h"
 #include "class/category.h"
 #include "class/image.h"
@@ -42,6 +43,7 @@ static int clone_extension(struct kobjc_runtime *to, struct kobjc_class *cls,
 {
 	struct kobjc_category *category = extension->category;
 	struct kobjc_extension *copy;
+	int err;
 
 	if (category) {
 		copy = &category->copy->halves[extension - category->halves];
@@ -52,7 +54,11 @@ static int clone_extension(struct kobjc_runtime *to, struct kobjc_class *cls,
 		if (IS_ERR(copy))
 			return PTR_ERR(copy);
 	}
-	return kobjc_lists_clone(to, &copy->lists, cls, &extension->lists);
+
+	err = kobjc_lists_clone(to, &copy->lists, cls, &extension->lists);
+	if (!err && list != &cls->unattached)
+		kobjc_search_add(copy);
+	return err;
 }
 
 static int clone_extensions(struct kobjc_runtime *to, struct kobjc_class *cls,
@@ -212,7 +218,10 @@ static int clone_contents(struct kobjc_runtime *to, struct kobjc_runtime *from)
 	return kobjc_loads_clone(to, from);
 }
 
-/* Returns a copy that is not frozen, or an error. The caller holds the lock. */
+/*
+ * Returns a copy that is not frozen, or an error. The caller holds the lock,
+ * and the two stay equal until it unlocks.
+ */
 struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from)
 {
 	const struct kobjc_create settings = {
@@ -232,6 +241,7 @@ struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from)
 	if (IS_ERR(to))
 		return to;
 
+	kobjc_block_readers(from);
 	mutex_lock_nested(&to->lock, SINGLE_DEPTH_NESTING);
 	to->request = from->request;
 	err = clone_contents(to, from);

@@ -17,6 +17,7 @@
 #include "clone.h"
 #include "handle.h"
 #include "lifecycle.h"
+#include "lookup.h"
 #include "request.h"
 
 /* Uncached lookups that take about as long as a copy: fixed, and by class. */
@@ -186,7 +187,7 @@ static bool is_last(struct kobjc_runtime *rt)
 /*
  * A thread may read a bucket's selector from an old page and its IMP from the
  * new one. So the two arenas have to stay equal until the old one is unmapped:
- * the caller holds its lock, without which nobody fills a frozen runtime.
+ * the caller holds its lock, and making the copy has blocked its readers.
  */
 static void replace(struct kobjc_handle *handle, struct kobjc_runtime *copy)
 {
@@ -257,7 +258,7 @@ static bool is_worth_a_copy(struct kobjc_handle *handle,
 			    const struct kobjc_runtime *rt,
 			    const struct kobjc_lookup *request)
 {
-	return request->resolvers_tried &&
+	return kobjc_lookup_follows_resolver(request) &&
 	       atomic_long_inc_return(&handle->uncached) >
 		       UNCACHED_BASE + UNCACHED_PER_CLASS * rt->stats.classes;
 }

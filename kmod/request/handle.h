@@ -25,6 +25,8 @@ struct kobjc_view {
  * @mm: The one address space that may use it. Set once, under @lock.
  * @owner: The process that had @mm then. Set once, under @lock.
  * @entries: Requests so far.
+ * @rcu_lookups: Those that were lookups, and succeeded without the lock of @rt.
+ * @locked_lookups: Likewise, with it.
  * @lock: Held for reading by a request, and for writing to freeze, thaw or
  *        replace @rt. So a request meets one runtime, in one of the two states.
  * @waiters: Threads that have dropped @lock to wait for a +initialize. While
@@ -41,6 +43,8 @@ struct kobjc_handle {
 	struct mm_struct *mm;
 	struct pid *owner;
 	atomic_long_t entries;
+	atomic_long_t rcu_lookups;
+	atomic_long_t locked_lookups;
 
 	struct rw_semaphore lock;
 	atomic_t waiters;

@@ -16,6 +16,7 @@
 #include "class/category.h"
 #include "class/image.h"
 #include "class/initialize.h"
+#include "class/waiter.h"
 #include "handle.h"
 #include "inspect.h"
 
@@ -321,6 +322,8 @@ static int fill_report(struct report *report, struct kobjc_inspect *request)
 	if (err)
 		return err;
 
+	/* They would fill the table that is being described. */
+	kobjc_block_readers(report->rt);
 	report->size = 0;
 	if (request->cls)
 		err = report_class(report, request->cls);

@@ -4,6 +4,7 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
+#include "base/reader.h"
 #include "class/load.h"
 #include "class/notice.h"
 #include "class/remove.h"
@@ -36,9 +37,10 @@ kobjc_runtime_alloc(const struct kobjc_create *settings,
 	INIT_LIST_HEAD(&rt->images);
 	INIT_LIST_HEAD(&rt->loaders);
 	INIT_LIST_HEAD(&rt->notices);
-	init_waitqueue_head(&rt->initialize_wait);
+	kobjc_readers_init(rt);
 	spin_lock_init(&rt->waiters_lock);
 	INIT_LIST_HEAD(&rt->waiters);
+	hash_init(rt->waiters_by_thread);
 
 	err = kobjc_selectors_init(&rt->selectors);
 	if (err)

@@ -10,9 +10,11 @@
 
 #include <linux/sched.h>
 
-#include "class/cache.h"
+#include "base/reader.h"
 #include "class/category.h"
+#include "class/flush.h"
 #include "class/image.h"
+#include "class/journal.h"
 #include "class/load.h"
 #include "class/notice.h"
 #include "class/realize.h"
@@ -93,7 +95,7 @@ static int unique_selectors(struct kobjc_runtime *rt, struct arrival *arrival)
 		if (err)
 			return err;
 
-		kobjc_selector_mark(rt, sel, KOBJC_MARK_REFERENCED);
+		kobjc_selector_mark(&rt->selectors, sel, KOBJC_MARK_REFERENCED);
 		ref = kobjc_selector_address(rt, sel);
 		err = kobjc_write(rt, refs, i, &ref, sizeof(ref));
 		if (err)
@@ -373,8 +375,10 @@ static void commit_category(struct kobjc_runtime *rt,
 		/* The first category of a class attaches the later ones too. */
 		if (attaches_now(&category->halves[i]) &&
 		    !list_empty(&cls->unattached)) {
+			kobjc_block_readers(rt);
+			kobjc_journal_categories(rt, cls);
 			kobjc_categories_attach(rt, cls);
-			kobjc_cache_invalidate_tree(rt, cls, 0);
+			kobjc_flush_tree(rt, cls);
 		}
 	}
 	if (forced_by(category))

@@ -4,6 +4,7 @@
 #include "base/runtime.h"
 #include "class/category.h"
 #include "class/initialize.h"
+#include "class/journal.h"
 #include "class/realize.h"
 #include "class/remove.h"
 #include "class/trace.h"
@@ -121,6 +122,8 @@ int kobjc_dispose_pair(struct kobjc_runtime *rt, struct kobjc_subject *request)
 	if (kobjc_initialize_peek(cls->peer) == KOBJC_INIT_RUNNING)
 		return kobjc_refuse(rt, -EBUSY, cls->address);
 
+	for (half = cls; half; half = kobjc_next_half(half))
+		kobjc_journal_removal(rt, half);
 	kobjc_class_remove(rt, cls);
 	return 0;
 }

@@ -5,6 +5,7 @@
 
 #include "base/runtime.h"
 #include "class/image.h"
+#include "class/journal.h"
 #include "class/notice.h"
 #include "class/remove.h"
 #include "class/trace.h"
@@ -60,6 +61,7 @@ int kobjc_unmap_image(struct kobjc_runtime *rt,
 		return kobjc_refuse(rt, -ENOENT, request->image);
 
 	trace_kobjc_image_unmap(image->address, image->path);
+	kobjc_journal_all(rt);
 	remove_image(rt, image);
 	return 0;
 }

@@ -222,6 +222,21 @@ void check_view(const struct view *view)
 		check_cache(view, &view->halves[i]);
 }
 
+/* A table is for all threads only if no +initialize holds its class up. */
+static void check_offer(const struct view *view,
+			const struct kobjc_offer *offer)
+{
+	const struct records *half = find_half(view, offer->cls);
+	const struct kobjc_class_record *cls = half ? class_of(half) : NULL;
+
+	if (!check(cls && cls->buckets, "%#llx has no table to offer",
+		   offer->cls) ||
+	    offer->private_until)
+		return;
+	check(cls->initialize == KOBJC_INITIALIZE_OVER,
+	      "the table of %#llx is offered too early", offer->cls);
+}
+
 /* @view is deep, and was taken after a KOBJC_IOC_LOOKUP that succeeded. */
 void check_answer(const struct view *view, const struct call *call)
 {
@@ -229,6 +244,8 @@ void check_answer(const struct view *view, const struct call *call)
 	const struct records *half = find_half(view, reply->cls);
 	uint64_t imp, right;
 
+	for (int i = 0; i < count_offers(reply); i++)
+		check_offer(view, &reply->offers[i]);
 	if (!half || reply->action > KOBJC_ACTION_FORWARD)
 		return;
 	imp = reply->action == KOBJC_ACTION_FOUND ? reply->imp : FORWARD_IMP;

@@ -3,10 +3,12 @@
  * Puts a request where the kernel will find it, and may spoil it as a whole.
  * The kernel looks for these faults before any other, so each has one errno.
  */
+#include <stddef.h>
+
 #include "fuzz.h"
 
 #define MAX_REQUEST 4096
-#define MAX_FLAGS 4
+#define MAX_FLAGS 5
 
 static void overrule(struct call *call, int error)
 {
@@ -19,10 +21,13 @@ static void spoil_size(struct call *call, char *page)
 {
 	struct kobjc_header *header = (void *)page;
 	unsigned int size = call->kind->size;
+	unsigned int least = call->command == KOBJC_IOC_LOOKUP ?
+				     offsetof(struct kobjc_lookup, offers) :
+				     size;
 
-	switch (choose(4)) {
+	switch (choose(5)) {
 	case 0:
-		header->size = choose(size);
+		header->size = choose(least);
 		overrule(call, EINVAL);
 		break;
 	case 1:
@@ -33,6 +38,10 @@ static void spoil_size(struct call *call, char *page)
 		header->size += 1 + choose(MAX_REQUEST - size);
 		page[size + choose(header->size - size)] = 1;
 		overrule(call, E2BIG);
+		break;
+	case 3:
+		/* As an earlier version has it. */
+		header->size = least;
 		break;
 	default:
 		/* That is allowed, with zeros. */

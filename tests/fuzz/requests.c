@@ -192,6 +192,8 @@ static void build_lookup(struct call *call)
 	request->header.flags = KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE;
 	if (one_in(2))
 		request->header.flags = choose(16);
+	if (one_in(2))
+		request->header.flags |= KOBJC_LOOKUP_OFFERS;
 	if (request->header.flags & KOBJC_LOOKUP_OWN && !spoil())
 		request->header.flags &= ~KOBJC_LOOKUP_RESOLVE;
 	request->cls = one_in(6) ? choose_initializing(0) : 0;
@@ -230,6 +232,10 @@ static void finish_lookup(const struct call *call)
 	check(reply->action <= KOBJC_ACTION_WAIT, "action %u", reply->action);
 	check(!table || table - ARENA < runtime.arena_size,
 	      "table %#lx is outside the arena", table);
+	for (int i = 0; i < count_offers(reply); i++)
+		check(reply->offers[i].table - ARENA < runtime.arena_size,
+		      "offer %#llx is outside the arena",
+		      reply->offers[i].table);
 }
 
 static void build_wait(struct call *call)

@@ -93,34 +93,35 @@ static const char *grown(struct kobjc_arena_header *seen)
 		fake_log("names");
 	if (now->generation > seen->generation)
 		fake_log("classes");
-	*seen = *now;
+	seen->names_generation = now->names_generation;
+	seen->generation = now->generation;
 	return fake_take_log();
 }
 
 static void generations_grow_with_changes_only(struct kunit *test)
 {
-	struct kobjc_arena_header seen = {};
+	struct kobjc_arena_header *seen = fake_alloc(sizeof(*seen));
 
 	fake_class("Root", NULL, "-a");
 	fake_map();
-	EXPECT_TEXT(grown(&seen), "names");
+	EXPECT_TEXT(grown(seen), "names");
 	EXPECT_SEND("Root", "-a", "Root-a");
 	MUST(fake_allocate("Pair", "Root"));
-	EXPECT_TEXT(grown(&seen), "");
+	EXPECT_TEXT(grown(seen), "");
 	MUST(fake_register("Pair"));
-	EXPECT_TEXT(grown(&seen), "names");
+	EXPECT_TEXT(grown(seen), "names");
 
 	fake_category("Extra", "Root", "-b");
 	fake_map();
-	EXPECT_TEXT(grown(&seen), "classes");
+	EXPECT_TEXT(grown(seen), "classes");
 	MUST(fake_add_method("Pair", "-c", 0));
-	EXPECT_TEXT(grown(&seen), "classes");
+	EXPECT_TEXT(grown(seen), "classes");
 	MUST(ASK(ADD_LISTS, add_lists, .cls = sym("Pair"), .protocols = 1));
-	EXPECT_TEXT(grown(&seen), "classes");
+	EXPECT_TEXT(grown(seen), "classes");
 	MUST(ASK(SET_VERSION, set_version, .cls = sym("Pair"), .version = 1));
-	EXPECT_TEXT(grown(&seen), "classes");
+	EXPECT_TEXT(grown(seen), "classes");
 	MUST(ASK(DISPOSE_PAIR, subject, .cls = sym("Pair")));
-	EXPECT_TEXT(grown(&seen), "names classes");
+	EXPECT_TEXT(grown(seen), "names classes");
 }
 
 static struct kunit_case arena_cases[] = {

@@ -142,35 +142,6 @@ static void lookup_refusals(struct kunit *test)
 		       -ENOMSG, a + KOBJC_BUCKET_OWN);
 }
 
-/* The miss shows that the mutex does keep a thread out while it is held. */
-static void cached_lookup_completes_while_mutex_is_held(struct kunit *test)
-{
-	struct fake_thread *hitter = fake_thread_start();
-	struct fake_thread *misser = fake_thread_start();
-	struct kobjc_lookup hit = { .header.flags = KOBJC_LOOKUP_INITIALIZE };
-	struct kobjc_lookup miss;
-	u64 table;
-
-	map_family();
-	table = table_after("Leaf", "-a");
-	hit.cls = sym("Leaf");
-	hit.selector = fake_selector("a");
-	miss = hit;
-	miss.cls = sym("Other");
-
-	mutex_lock(&fake.rt->lock);
-	fake_post(misser, KOBJC_IOC_LOOKUP, &miss);
-	fake_post(hitter, KOBJC_IOC_LOOKUP, &hit);
-	KUNIT_EXPECT_EQ(test, fake_collect(hitter, FAKE_PATIENCE), 0);
-	EXPECT_TEXT(fake_text(fake.reply.lookup.imp), "Root-a");
-	KUNIT_EXPECT_EQ(test, fake.reply.lookup.table, table);
-	KUNIT_EXPECT_EQ(test, fake_collect(misser, HZ / 20), -ETIME);
-	mutex_unlock(&fake.rt->lock);
-
-	KUNIT_EXPECT_EQ(test, fake_collect(misser, FAKE_PATIENCE), 0);
-	EXPECT_TEXT(fake_text(fake.reply.lookup.imp), "Root-a");
-}
-
 static struct kunit_case lookup_cases[] = {
 	KUNIT_CASE(nearest_method_wins_cached_or_not),
 	KUNIT_CASE(class_message_reaches_root_instance_method),
@@ -180,13 +151,12 @@ static struct kunit_case lookup_cases[] = {
 	KUNIT_CASE(class_message_has_two_resolvers),
 	KUNIT_CASE(resolver_may_add_the_method),
 	KUNIT_CASE(lookup_refusals),
-	KUNIT_CASE(cached_lookup_completes_while_mutex_is_held),
 	{}
 };
 
 FAKE_SUITE(lookup);
 
-static void miss_fills_referenced_methods_of_provider(struct kunit *test)
+static void new_table_has_the_referenced_methods(struct kunit *test)
 {
 	u64 table;
 
@@ -202,7 +172,7 @@ static void miss_fills_referenced_methods_of_provider(struct kunit *test)
 	EXPECT_TEXT(cached(table, "named"), "Root-named");
 	EXPECT_TEXT(cached(table, "overridden"), "Sub-overridden");
 	EXPECT_TEXT(cached(table, "unnamed"), "(none)");
-	EXPECT_TEXT(cached(table, "elsewhere"), "(none)");
+	EXPECT_TEXT(cached(table, "elsewhere"), "Sub-elsewhere");
 }
 
 static void batch_takes_the_nearest_method_of_each(struct kunit *test)
@@ -232,31 +202,144 @@ static void batch_leaves_out_initialize(struct kunit *test)
 	u64 table;
 
 	fake_class("Root", NULL, "-sent -named -initialize");
-	fake_reference("named");
-	fake_reference("initialize");
+	fake_class("Sub", "Root", "");
 	fake_map();
+	fake_send("Root", "+named");
+	fake_send("Root", "+initialize");
 
-	table = table_after("Root", "+sent");
+	table = table_after("Sub", "+sent");
 	EXPECT_TEXT(cached(table, "named"), "Root-named");
 	EXPECT_TEXT(cached(table, "initialize"), "(none)");
 }
 
-static void batch_is_whole_or_not_at_all(struct kunit *test)
+static void ancestor_with_too_many_gives_those_sent(struct kunit *test)
 {
 	unsigned int i;
 
 	MUST(fake_allocate("Root", NULL));
 	MUST(fake_register("Root"));
-	MUST(fake_allocate("Sub", "Root"));
-	for (i = 0; i < KOBJC_MAX_FILL; i++)
+	for (i = 0; i < KOBJC_MAX_GUESSES; i++)
 		MUST(fake_add_method("Root", numbered(i), 0));
 	EXPECT_SEND("Root", "-m0", "Added-m0");
 	KUNIT_EXPECT_EQ(test, fake_record("Root")->used_buckets,
-			KOBJC_MAX_FILL);
+			KOBJC_MAX_GUESSES);
 
 	MUST(fake_add_method("Root", numbered(i), 0));
-	EXPECT_SEND("Sub", "-m0", "Added-m0");
-	KUNIT_EXPECT_EQ(test, fake_record("Sub")->used_buckets, 1);
+	MUST(fake_allocate("Sub", "Root"));
+	EXPECT_TEXT(cached(table_after("Sub", "-m1"), "m0"), "Added-m0");
+	KUNIT_EXPECT_EQ(test, fake_record("Sub")->used_buckets, 2);
+
+	for (i = 0; i <= KOBJC_MAX_GUESSES; i++)
+		fake_send("Sub", numbered(i));
+	MUST(fake_allocate("Other", "Root"));
+	EXPECT_SEND("Other", "-m0", "Added-m0");
+	KUNIT_EXPECT_EQ(test, fake_record("Other")->used_buckets, 1);
+}
+
+static void class_gets_only_instance_methods_sent_to_one(struct kunit *test)
+{
+	u64 table;
+
+	fake_class("Root", NULL, "-a -b +make");
+	fake_class("Sub", "Root", "");
+	fake_map();
+	fake_send("Root", "-a");
+	fake_send("Root", "+b");
+
+	table = table_after("Sub", "+make");
+	EXPECT_TEXT(cached(table, "a"), "(none)");
+	EXPECT_TEXT(cached(table, "b"), "Root-b");
+}
+
+static void fail_without_resolvers(const char *cls, const char *selector)
+{
+	MUST(ASK(LOOKUP, lookup, .header.flags = KOBJC_LOOKUP_INITIALIZE,
+		 .cls = sym(cls), .selector = fake_selector(selector),
+		 .resolvers_tried = KOBJC_RESOLVERS_ALL));
+}
+
+static void
+common_failure_is_guessed_if_resolvers_are_waived(struct kunit *test)
+{
+	u64 table;
+
+	map_family();
+	MUST(fake_allocate("Having", "Root"));
+	MUST(fake_add_method("Having", "-twice", 0));
+	fail_without_resolvers("Root", "once");
+	fail_without_resolvers("Root", "twice");
+	fail_without_resolvers("Sub", "twice");
+	fake_send("Root", "-sent");
+	fake_send("Sub", "-sent");
+
+	table = table_after("Leaf", "-a");
+	EXPECT_TEXT(cached(table, "twice"), "(forward)");
+	EXPECT_TEXT(cached(table, "once"), "(none)");
+	EXPECT_TEXT(cached(table, "sent"), "(none)");
+	EXPECT_TEXT(cached(table_after("Having", "-a"), "twice"),
+		    "Added-twice");
+}
+
+/* Those of a lookup that has just been answered, as "class(until)". */
+static const char *offers_of(const char *cls, const char *message)
+{
+	const struct kobjc_offer *offers = fake.reply.lookup.offers;
+	unsigned int i;
+
+	fake_step(cls, message, KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_OFFERS);
+	for (i = 0; i < KOBJC_MAX_OFFERS && offers[i].cls; i++)
+		fake_log("%s(%s)", fake_text(offers[i].cls),
+			 offers[i].private_until == KOBJC_UNTIL_ANY ?
+				 "any" :
+				 fake_text(offers[i].private_until));
+	return fake_take_log();
+}
+
+static void one_miss_offers_both_halves(struct kunit *test)
+{
+	map_family();
+	fake_selector("b");
+	EXPECT_TEXT(offers_of("Leaf", "+make"), "+Leaf((none)) Leaf((none))");
+	EXPECT_TEXT(cached(fake.reply.lookup.offers[1].table, "b"), "Sub-b");
+
+	fake_send("Other", "+make");
+	KUNIT_EXPECT_EQ(test, fake.reply.lookup.offers[0].cls, 0);
+	KUNIT_EXPECT_EQ(test, fake_record("Other")->buckets, 0);
+}
+
+static void offer_is_private_until_the_topmost_call_ends(struct kunit *test)
+{
+	fake_class("Root", NULL, "-a +make +initialize");
+	fake_class("Sub", "Root", "");
+	fake_reference("a");
+	fake_reference("make");
+	fake_map();
+
+	EXPECT_TEXT(offers_of("Root", "+make"), "+Root(Root)");
+	EXPECT_TEXT(offers_of("Sub", "+make"), "+Sub(Root)");
+	MUST(fake_report("Sub"));
+	EXPECT_TEXT(offers_of("Sub", "+make"), "+Sub(Root) Sub(Root)");
+
+	fake.thread = fake_thread_start();
+	EXPECT_TEXT(offers_of("Sub", "+make"), "");
+	EXPECT_TEXT(fake_step("Sub", "-a", KOBJC_LOOKUP_OFFERS), "Root-a");
+	KUNIT_EXPECT_EQ(test, fake.reply.lookup.offers[0].cls, 0);
+}
+
+static void offer_in_a_cycle_lasts_until_any_call_ends(struct kunit *test)
+{
+	struct fake_thread *other = fake_thread_start();
+
+	fake_class("Mine", NULL, "+make +initialize");
+	fake_class("Theirs", NULL, "+make +initialize");
+	fake_map();
+	offers_of("Mine", "+make");
+	fake.thread = other;
+	offers_of("Theirs", "+make");
+	fake.thread = NULL;
+	fake_start_waiting(other, "Mine");
+
+	EXPECT_TEXT(offers_of("Theirs", "+make"), "+Theirs(any)");
 }
 
 static void asking_for_a_method_fills_nothing(struct kunit *test)
@@ -270,10 +353,15 @@ static void asking_for_a_method_fills_nothing(struct kunit *test)
 }
 
 static struct kunit_case fill_cases[] = {
-	KUNIT_CASE(miss_fills_referenced_methods_of_provider),
+	KUNIT_CASE(new_table_has_the_referenced_methods),
 	KUNIT_CASE(batch_takes_the_nearest_method_of_each),
 	KUNIT_CASE(batch_leaves_out_initialize),
-	KUNIT_CASE(batch_is_whole_or_not_at_all),
+	KUNIT_CASE(ancestor_with_too_many_gives_those_sent),
+	KUNIT_CASE(class_gets_only_instance_methods_sent_to_one),
+	KUNIT_CASE(common_failure_is_guessed_if_resolvers_are_waived),
+	KUNIT_CASE(one_miss_offers_both_halves),
+	KUNIT_CASE(offer_is_private_until_the_topmost_call_ends),
+	KUNIT_CASE(offer_in_a_cycle_lasts_until_any_call_ends),
 	KUNIT_CASE(asking_for_a_method_fills_nothing),
 	{}
 };
@@ -346,26 +434,22 @@ static void rule_1_classes_share_no_table(struct kunit *test)
 	KUNIT_EXPECT_NE(test, table_after("Root", "+a"), table);
 }
 
-static void rule_2_change_writes_only_markers(struct kunit *test)
+static void rule_2_exchange_leaves_no_miss(struct kunit *test)
 {
 	u64 other, leaf;
 
 	map_family();
 	fake_selector("b");
 	other = table_after("Other", "-a");
-	table_after("Leaf", "-a");
-	leaf = table_after("Leaf", "-b");
+	leaf = table_after("Leaf", "-a");
 
 	MUST(ASK(METHOD_IMP, method_imp, .header.flags = KOBJC_METHOD_EXCHANGE,
 		 .method = fake_method("Root", "-a"),
 		 .other = fake_method("Root", "-b")));
-	EXPECT_TEXT(cached(other, "a"), "(miss)");
-	EXPECT_TEXT(cached(other, "b"), "(miss)");
-	EXPECT_TEXT(cached(leaf, "a"), "(miss)");
-
-	KUNIT_EXPECT_EQ(test, table_after("Other", "-a"), other);
 	EXPECT_TEXT(cached(other, "a"), "Root-b");
 	EXPECT_TEXT(cached(other, "b"), "Root-a");
+	EXPECT_TEXT(cached(leaf, "a"), "Root-b");
+	EXPECT_TEXT(cached(leaf, "b"), "Sub-b");
 }
 
 static void rule_2_change_spares_what_it_does_not_affect(struct kunit *test)
@@ -379,10 +463,52 @@ static void rule_2_change_spares_what_it_does_not_affect(struct kunit *test)
 	leaf = table_after("Leaf", "-b");
 
 	MUST(fake_add_method("Sub", "-b", KOBJC_ADD_METHOD_REPLACE));
-	EXPECT_TEXT(cached(leaf, "b"), "(miss)");
-	EXPECT_TEXT(cached(leaf, "unknown"), "(miss)");
-	EXPECT_TEXT(cached(leaf, "a"), "Root-a");
+	EXPECT_TEXT(cached(leaf, "b"), "Added-b");
+	EXPECT_TEXT(cached(leaf, "unknown"), "(forward)");
 	EXPECT_TEXT(cached(other, "b"), "Root-b");
+
+	MUST(fake_add_method("Sub", "-a", 0));
+	EXPECT_TEXT(cached(leaf, "a"), "Added-a");
+	EXPECT_TEXT(cached(leaf, "unknown"), "(miss)");
+	EXPECT_SEND("Other", "-a", "Root-a");
+}
+
+static void set_imp(u64 method, const char *imp)
+{
+	MUST(ASK(METHOD_IMP, method_imp, .header.flags = KOBJC_METHOD_SET,
+		 .method = method, .imp = sym(imp)));
+}
+
+static void rule_2_override_with_the_same_imp_stays(struct kunit *test)
+{
+	u64 leaf;
+
+	map_family();
+	set_imp(fake_method("Sub", "-b"), "Root-b");
+	leaf = table_after("Leaf", "-b");
+	set_imp(fake_method("Root", "-b"), "new");
+	EXPECT_TEXT(cached(leaf, "b"), "Root-b");
+}
+
+static void rule_2_hidden_method_reaches_no_table(struct kunit *test)
+{
+	u64 hidden, leaf;
+
+	map_family();
+	hidden = fake_method("Root", "-a");
+	fake_category("Extra", "Root", "-a");
+	fake_map();
+	leaf = table_after("Leaf", "-a");
+	set_imp(hidden, "new");
+	EXPECT_TEXT(cached(leaf, "a"), "Extra-a");
+}
+
+static void rule_2_instance_initialize_answers_no_class(struct kunit *test)
+{
+	map_family();
+	EXPECT_SEND("Leaf", "+initialize", "(nop)");
+	MUST(fake_add_method("Root", "-initialize", 0));
+	EXPECT_SEND("Leaf", "+initialize", "(nop)");
 }
 
 static void rule_3_outgrown_table_misses_for_ever(struct kunit *test)
@@ -421,7 +547,7 @@ static void rule_3_tables_are_reused_once_class_is_gone(struct kunit *test)
 	MUST(ASK(DISPOSE_PAIR, subject, .cls = sym("Leaf")));
 	KUNIT_EXPECT_EQ(test, fake.rt->stats.cache_bytes, 0);
 
-	KUNIT_EXPECT_EQ(test, table_after("Root", "-b"), first);
+	KUNIT_EXPECT_EQ(test, table_after("Root", "+b"), first);
 	EXPECT_TEXT(cached(first, "a"), "(none)");
 }
 
@@ -528,15 +654,18 @@ static void flush_passes_through_classes_without_a_cache(struct kunit *test)
 		/* A flush of one selector must not pass for a flush of all. */
 		table_after("Leaf", "-a");
 		MUST(fake_add_method("Root", "-b", KOBJC_ADD_METHOD_REPLACE));
-		MUST(fake_add_method("Root", "-a", KOBJC_ADD_METHOD_REPLACE));
-		EXPECT_TEXT(cached(leaf, "a"), "(miss)");
+		set_imp(fake_method("Root", "-a"), round ? "odd" : "even");
+		EXPECT_TEXT(cached(leaf, "a"), round ? "odd" : "even");
 	}
 }
 
 static struct kunit_case cache_cases[] = {
 	KUNIT_CASE(rule_1_selector_stays_and_a_bucket_is_empty),
 	KUNIT_CASE(rule_1_classes_share_no_table),
-	KUNIT_CASE(rule_2_change_writes_only_markers),
+	KUNIT_CASE(rule_2_exchange_leaves_no_miss),
+	KUNIT_CASE(rule_2_override_with_the_same_imp_stays),
+	KUNIT_CASE(rule_2_hidden_method_reaches_no_table),
+	KUNIT_CASE(rule_2_instance_initialize_answers_no_class),
 	KUNIT_CASE(rule_2_change_spares_what_it_does_not_affect),
 	KUNIT_CASE(rule_3_outgrown_table_misses_for_ever),
 	KUNIT_CASE(rule_3_tables_are_reused_once_class_is_gone),

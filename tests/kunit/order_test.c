@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The order of +load, and the +initialize state machine. */
 
+#include <linux/iopoll.h>
+
 #include "fake.h"
 
 static void superclasses_then_classes_then_categories(struct kunit *test)
@@ -197,20 +199,51 @@ static void others_wait_until_it_is_reported(struct kunit *test)
 	EXPECT_TEXT(fake_take_log(), "Root+initialize(Sub)");
 }
 
-/* A waiter's polling would hide a missing wakeup, so this one only listens. */
-static void report_wakes_the_waiters(struct kunit *test)
+/* Returns once @thread is the last of @count waiters. */
+static void join_waiters(struct fake_thread *thread, const char *cls,
+			 size_t count)
 {
-	DEFINE_WAIT_FUNC(listener, woken_wake_function);
-	int err;
+	size_t waiting;
+
+	fake_post(thread, KOBJC_IOC_WAIT,
+		  &(struct kobjc_subject){ .cls = sym(cls) });
+	MUST(read_poll_timeout(list_count_nodes, waiting, waiting == count,
+			       USEC_PER_MSEC, jiffies_to_usecs(FAKE_PATIENCE),
+			       false, &fake.rt->waiters));
+}
+
+static void watch_for_a_dead_owner_passes_to_the_next(struct kunit *test)
+{
+	struct fake_thread *owner = fake_thread_start();
+	struct fake_thread *first = fake_thread_start();
+	struct fake_thread *second = fake_thread_start();
 
 	map_initializers();
+	fake.thread = owner;
 	enter_initialize("Root");
-	add_wait_queue(&fake.rt->initialize_wait, &listener);
-	err = fake_report("Root");
-	remove_wait_queue(&fake.rt->initialize_wait, &listener);
+	join_waiters(first, "Root", 1);
+	join_waiters(second, "Root", 2);
+	KUNIT_EXPECT_EQ(test, fake_collect(second, HZ / 20), -ETIME);
 
-	MUST(err);
-	KUNIT_EXPECT_TRUE(test, listener.flags & WQ_FLAG_WOKEN);
+	fake_thread_signal(first);
+	KUNIT_EXPECT_EQ(test, fake_collect(first, FAKE_PATIENCE), -ERESTARTSYS);
+	fake_thread_exit(owner);
+	MUST(fake_collect(second, FAKE_PATIENCE));
+}
+
+static void waiter_is_let_go_when_its_class_moves_away(struct kunit *test)
+{
+	struct fake_thread *other = fake_thread_start();
+
+	map_initializers();
+	MUST(fake_allocate("Elsewhere", NULL));
+	MUST(fake_register("Elsewhere"));
+	enter_initialize("Root");
+	fake_realize("Sub");
+	fake_start_waiting(other, "Sub");
+	MUST(ASK(SET_SUPERCLASS, set_superclass, .cls = sym("Sub"),
+		 .superclass = sym("Elsewhere")));
+	MUST(fake_collect(other, FAKE_PATIENCE));
 }
 
 static void subclass_is_closed_until_superclass_is_done(struct kunit *test)
@@ -317,7 +350,8 @@ static struct kunit_case initialize_cases[] = {
 	KUNIT_CASE(first_message_may_be_initialize_itself),
 	KUNIT_CASE(root_without_initialize_does_nothing),
 	KUNIT_CASE(others_wait_until_it_is_reported),
-	KUNIT_CASE(report_wakes_the_waiters),
+	KUNIT_CASE(watch_for_a_dead_owner_passes_to_the_next),
+	KUNIT_CASE(waiter_is_let_go_when_its_class_moves_away),
 	KUNIT_CASE(subclass_is_closed_until_superclass_is_done),
 	KUNIT_CASE(only_the_owner_reports_and_only_once),
 	KUNIT_CASE(signal_interrupts_a_wait),

@@ -266,6 +266,10 @@ static int exchange(struct racer *racer)
 {
 	const u64 *methods = racer->race->exchanged_methods;
 
+	/* An exchange by itself leaves readers nothing to fill. */
+	if (pick(racer, 2))
+		CHANGE(racer, FLUSH, subject, .cls = racer->race->classes[0]);
+	take_turns(racer, 2);
 	return CHANGE(racer, METHOD_IMP, method_imp,
 		      .header.flags = KOBJC_METHOD_EXCHANGE,
 		      .method = methods[0], .other = methods[1]);

@@ -128,6 +128,49 @@ TEST(other_threads_wait)
 	CHECK_QUIET(wait_for_cold_class);
 }
 
+static long times_asleep(const struct task *task)
+{
+	char line[128];
+	long count = -1;
+	FILE *status;
+
+	snprintf(line, sizeof(line), "/proc/self/task/%d/status", task->tid);
+	REQUIRE(status = fopen(line, "re"));
+	while (fgets(line, sizeof(line), status))
+		if (!strncmp(line, "voluntary_ctxt_switches:", 24))
+			count = strtol(line + 24, NULL, 10);
+	fclose(status);
+	REQUIRE(count >= 0);
+	return count;
+}
+
+static void wait_behind_another(void)
+{
+	struct task first, second;
+	long seen, before;
+
+	start_owner();
+	start_task(&first, message_class);
+	CHECK(task_blocks(&first));
+	start_task(&second, message_class);
+	CHECK(task_blocks(&second));
+
+	before = times_asleep(&second);
+	[Quick class];
+	for (seen = times_asleep(&first); times_asleep(&first) < seen + 3;)
+		usleep(10000);
+	CHECK_EQ(times_asleep(&second), before);
+
+	release_owner();
+	join_task(&first);
+	join_task(&second);
+}
+
+TEST(only_one_waiter_wakes_to_watch_the_owner)
+{
+	CHECK_QUIET(wait_behind_another);
+}
+
 static void warm_every_cache(void)
 {
 	for (int warm = 0; warm < 3; warm++) {

@@ -28,14 +28,24 @@ static void change(long number)
 {
 	unsigned int first = below(2);
 
+	/* An exchange by itself leaves no miss to race it. */
+	if (!below(3))
+		_objc_flush_caches(Nil);
 	method_exchangeImplementations(methods[first], methods[!first]);
+}
+
+/* The library memoizes a Method's IMP. */
+static long call_method(Method method)
+{
+	return ((long (*)(id, SEL))method_getImplementation(method))(nil, NULL);
 }
 
 /* Whether a selector has the method that it has once @exchanges are over. */
 static bool has_moved(unsigned int which, long exchanges)
 {
-	long answer =
-		send_somehow(objects[below(SUBCLASSES)], selectors[which]);
+	long answer = below(8) ? send_somehow(objects[below(SUBCLASSES)],
+					      selectors[which]) :
+				 call_method(methods[which]);
 
 	if (answer != 0 && answer != 1)
 		fail(&exchange_race, "a send ran method %ld", answer);

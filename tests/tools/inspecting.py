@@ -178,7 +178,8 @@ def test_image_and_sizes() -> None:
 def test_cache() -> None:
     entries = by("selector", subject.describe("Derived")["class"]["cache"]["entries"])
     expect(entries["name"]["method"], "-[Base(Second) name]")
-    expect(entries["left"]["holds"], "miss")
+    expect(entries["left"]["method"], "-[Base left]")
+    expect(entries["flushed"]["holds"], "miss")
     expect(entries["doze"]["holds"], "forward")
 
 

@@ -118,6 +118,8 @@ static void use_classes(void)
 	method_exchangeImplementations(
 		class_getInstanceMethod(base, @selector(left)),
 		class_getInstanceMethod(base, @selector(right)));
+	/* Adding a method flushes this failure. */
+	REQUIRE(![object respondsToSelector:@selector(flushed)]);
 	REQUIRE(class_addMethod(base, sel_registerName("added"),
 				(IMP)added_code, "i@:"));
 	REQUIRE(![object respondsToSelector:@selector(doze)]);

@@ -227,6 +227,18 @@ TEST(every_command)
 		fail_in_turn(SLAB, sample, number);
 }
 
+/* Each half needs a table, which a lookup can do without. */
+static struct call lookup_with_offers(unsigned int unused)
+{
+	return lookup_call(LEAF, "value",
+			   KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_OFFERS);
+}
+
+TEST(lookup_that_prepares_tables)
+{
+	fail_in_turn(SLAB, lookup_with_offers, 0);
+}
+
 static struct call sample_when_shared(unsigned int number)
 {
 	struct call call = sample(number);

@@ -58,18 +58,28 @@ static void read_name_from_trap(void)
 
 static void hold_own_lock(void)
 {
-	struct call cached;
+	struct call leaf, base;
+	long locked;
 
 	start_runtime(runtime.fd, WORLD_ARENA);
 	fill_world();
-	cached = lookup_call(LEAF, "value", KOBJC_LOOKUP_INITIALIZE);
-	CHECK_ERROR(cached, 0);
+	leaf = lookup_call(LEAF, "value", KOBJC_LOOKUP_INITIALIZE);
+	CHECK_ERROR(leaf, 0);
+	base = lookup_call(BASE, "other", KOBJC_LOOKUP_INITIALIZE);
+	CHECK_ERROR(base, 0);
+	CHECK_ERROR(CALL(FLUSH, subject), 0);
+	locked = count_of("locked-lookups");
+	CHECK(locked >= 2);
 	stall(read_name_from_trap);
 
-	/* Neither a cached answer nor a fault in the arena needs the lock. */
-	CHECK_ERROR(cached, 0);
+	/* Neither a miss nor a fault in the arena needs the lock. */
+	CHECK_ERROR(leaf, 0);
 	CHECK_EQ(reply.lookup.imp, LEAF_VALUE);
-	CHECK_STR(POINTER(cached.lookup.selector), "value");
+	CHECK_STR(POINTER(leaf.lookup.selector), "value");
+	CHECK_ERROR(base, 0);
+	CHECK_EQ(reply.lookup.imp, BASE_OTHER);
+	CHECK_EQ(count_of("rcu-lookups"), 2);
+	CHECK_EQ(count_of("locked-lookups"), locked);
 	report_and_stay();
 }
 

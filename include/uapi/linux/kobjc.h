@@ -111,17 +111,41 @@ struct kobjc_header {
 /* The arena's address is a multiple of the page size, its size of this. */
 #define KOBJC_ARENA_GRANULE 0x10000
 
+/* As a class, every class; as a subject, all that can be asked of the class. */
+#define KOBJC_CHANGED_ALL 0
+/* The subjects that are not addresses: protocols and properties; the version. */
+#define KOBJC_CHANGED_LISTS 1
+#define KOBJC_CHANGED_VERSION 2
+
+/**
+ * struct kobjc_change - Which answers one change may have made untrue
+ * @cls: Those about this class or metaclass, or KOBJC_CHANGED_ALL. A class that
+ *       inherits the change has an entry of its own.
+ * @subject: Those about this selector or method, or a KOBJC_CHANGED_* value.
+ */
+struct kobjc_change {
+	__u64 cls;
+	__u64 subject;
+};
+
+#define KOBJC_JOURNAL_SIZE 256
+
 /**
  * struct kobjc_arena_header - The first bytes of the arena
  * @names_generation: Grows when a class is registered or removed.
  * @generation: Grows when a realized class is removed, or its methods, lists,
  *              version or superclass change.
+ * @journal: The latest changes. The one that took @generation from n to n + 1
+ *           is at n modulo the size, until @generation is n plus the size.
+ *           Since version 2.
  *
  * An answer stays true while the generation, read before asking, stays the same.
+ * After that it is still true if no change since then concerns it.
  */
 struct kobjc_arena_header {
 	__u64 names_generation;
 	__u64 generation;
+	struct kobjc_change journal[KOBJC_JOURNAL_SIZE];
 };
 
 /**
@@ -561,8 +585,11 @@ struct kobjc_list {
 #define KOBJC_LOOKUP_OWN (1U << 2)
 /* Also return the method's address, so pass the cache by. */
 #define KOBJC_LOOKUP_METHOD (1U << 3)
+/* Also prepare and return the tables that will be needed next. Version 2. */
+#define KOBJC_LOOKUP_OFFERS (1U << 4)
 
-/* A value of resolvers_tried: a failure is final, and may be cached. */
+/* Values of resolvers_tried. After the second, a failure may be cached. */
+#define KOBJC_RESOLVERS_FIRST 1
 #define KOBJC_RESOLVERS_ALL 2
 
 /**
@@ -583,6 +610,25 @@ enum kobjc_action {
 	KOBJC_ACTION_WAIT,
 };
 
+/* The table is this thread's until any +initialize ends on it, then nobody's. */
+#define KOBJC_UNTIL_ANY 1
+
+/**
+ * struct kobjc_offer - A table that the caller would otherwise have to ask for
+ * @cls: A class or metaclass. Zero in an offer that is unused, which comes last.
+ * @table: Its table.
+ * @private_until: Zero if any thread may use the table. Or else this thread
+ *                 alone may, until the +initialize that it runs for this class
+ *                 ends, and any thread after that; or KOBJC_UNTIL_ANY.
+ */
+struct kobjc_offer {
+	__u64 cls;
+	__u64 table;
+	__u64 private_until;
+};
+
+#define KOBJC_MAX_OFFERS 2
+
 /**
  * struct kobjc_lookup - Find a method, and fill the class's cache
  * @header: KOBJC_LOOKUP_* flags.
@@ -592,7 +638,9 @@ enum kobjc_action {
  *               ended, or zero. The report is taken first and stands even if
  *               the rest fails; the kernel zeroes the field once it is taken.
  * @resolvers_tried: Zero at first; then as the kernel left it. A process that
- *                   calls resolvers of its own accord gives KOBJC_RESOLVERS_ALL.
+ *                   calls resolvers of its own accord gives KOBJC_RESOLVERS_ALL,
+ *                   without KOBJC_LOOKUP_RESOLVE. The failure may then be
+ *                   cached for other classes too.
  * @action: Out: an &enum kobjc_action.
  * @imp: Out.
  * @method: Out: with KOBJC_LOOKUP_METHOD. Zero for &kobjc_create.nop_imp.
@@ -602,7 +650,11 @@ enum kobjc_action {
  * @private_table: Out: its table while +initialize is not over, for this
  *                 thread alone to use; or zero.
  * @info: Out: of the class that @cls is, or is the metaclass of. It saves a
- *        request, and is all zero where the answer came from the cache.
+ *        request. It is all zero if the lookup took no lock, which is usual
+ *        once the class has a table.
+ * @offers: Out: with KOBJC_LOOKUP_OFFERS, the tables of @cls and its other half
+ *          or, with KOBJC_ACTION_INITIALIZE, those for that call. The request
+ *          ended before this field in version 1, and still may.
  *
  * Errors: ESRCH for a report of a call that this thread was not given;
  * EOWNERDEAD if a fork left the culprit's +initialize behind on another thread.
@@ -621,6 +673,7 @@ struct kobjc_lookup {
 	__u64 table;
 	__u64 private_table;
 	struct kobjc_class_info info;
+	struct kobjc_offer offers[KOBJC_MAX_OFFERS];
 };
 
 /**

@@ -8,6 +8,7 @@
 #include "system.h"
 
 #define LONGEST_REQUEST 4096
+#define FIRST_LOOKUP_SIZE 128
 
 static __u32 known_flags(unsigned long command)
 {
@@ -22,7 +23,8 @@ static __u32 known_flags(unsigned long command)
 		return KOBJC_SLIDE_ACKNOWLEDGE;
 	case KOBJC_IOC_LOOKUP:
 		return KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE |
-		       KOBJC_LOOKUP_OWN | KOBJC_LOOKUP_METHOD;
+		       KOBJC_LOOKUP_OWN | KOBJC_LOOKUP_METHOD |
+		       KOBJC_LOOKUP_OFFERS;
 	case KOBJC_IOC_ADD_METHOD:
 		return KOBJC_ADD_METHOD_REPLACE;
 	case KOBJC_IOC_METHOD_IMP:
@@ -92,8 +94,9 @@ TEST(unknown_commands)
 
 static void shorten(struct call call)
 {
-	const __u32 sizes[] = { 0, sizeof(call.header) - 1,
-				call.header.size - 1 };
+	__u32 least = call.command == KOBJC_IOC_LOOKUP ? FIRST_LOOKUP_SIZE :
+							 call.header.size;
+	const __u32 sizes[] = { 0, sizeof(call.header) - 1, least - 1 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
 		call.header.size = sizes[i];
@@ -159,6 +162,23 @@ TEST(long_requests_that_end_in_zeros_work)
 			close(result);
 		stop_world();
 	}
+}
+
+TEST(lookup_of_version_1_is_answered_within_its_size)
+{
+	struct call call;
+
+	start_world();
+	call = sample(_IOC_NR(KOBJC_IOC_LOOKUP));
+	call.header.flags |= KOBJC_LOOKUP_OFFERS;
+	call.lookup.cls = LEAF;
+	pad(call, FIRST_LOOKUP_SIZE);
+	memset(&longer.bytes[FIRST_LOOKUP_SIZE], 'x', sizeof(call.lookup));
+	check_at(call, &longer, 0);
+	CHECK_EQ(((struct kobjc_lookup *)&longer)->imp, LEAF_VALUE);
+	CHECK_EQ(strspn(&longer.bytes[FIRST_LOOKUP_SIZE], "x"),
+		 sizeof(call.lookup));
+	stop_world();
 }
 
 static void set_unknown_flags(struct call call)

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Misses that search and fill without the lock. */
+
+#include "class/cache.h"
+#include "fake.h"
+#include "request/lookup.h"
+
+#define EXPECT_LOCKED(locked)                                                  \
+	KUNIT_EXPECT_EQ(fake.test, kobjc_lookup_took_lock(&fake.reply.lookup), \
+			locked)
+
+/* Leaf gets a table of four buckets, and no guess: nothing else is named. */
+static u64 warm_family(void)
+{
+	fake_class("Root", NULL, "-first -a -b -c");
+	fake_class("Sub", "Root", "");
+	fake_class("Leaf", "Sub", "");
+	fake_category("Extra", "Sub", "-b");
+	fake_map();
+	EXPECT_SEND("Leaf", "-first", "Root-first");
+	EXPECT_LOCKED(true);
+	return fake.reply.lookup.table;
+}
+
+static const char *cached(u64 table, const char *selector)
+{
+	return fake_text(fake_probe(table, fake_selector(selector)));
+}
+
+static struct kobjc_lookup message_to_leaf(const char *selector)
+{
+	return (struct kobjc_lookup){
+		.header.flags = KOBJC_LOOKUP_INITIALIZE,
+		.cls = sym("Leaf"),
+		.selector = fake_selector(selector),
+	};
+}
+
+static void miss_is_filled_while_the_lock_is_held(struct kunit *test)
+{
+	struct fake_thread *thread = fake_thread_start();
+	u64 table = warm_family();
+	struct kobjc_lookup miss = message_to_leaf("b");
+
+	EXPECT_TEXT(cached(table, "b"), "(none)");
+	mutex_lock(&fake.rt->lock);
+	fake_post(thread, KOBJC_IOC_LOOKUP, &miss);
+	KUNIT_EXPECT_EQ(test, fake_collect(thread, FAKE_PATIENCE), 0);
+	mutex_unlock(&fake.rt->lock);
+
+	EXPECT_TEXT(fake_text(fake.reply.lookup.imp), "Extra-b");
+	KUNIT_EXPECT_EQ(test, fake.reply.lookup.table, table);
+	EXPECT_TEXT(cached(table, "b"), "Extra-b");
+}
+
+static void even_a_hit_waits_while_readers_are_blocked(struct kunit *test)
+{
+	struct fake_thread *thread = fake_thread_start();
+	struct kobjc_header request = {};
+	struct kobjc_lookup hit;
+
+	warm_family();
+	hit = message_to_leaf("first");
+	MUST(kobjc_lock(fake.rt, &request));
+	kobjc_block_readers(fake.rt);
+	fake_post(thread, KOBJC_IOC_LOOKUP, &hit);
+	KUNIT_EXPECT_EQ(test, fake_collect(thread, HZ / 20), -ETIME);
+	kobjc_unlock(fake.rt);
+	KUNIT_EXPECT_EQ(test, fake_collect(thread, FAKE_PATIENCE), 0);
+	EXPECT_LOCKED(true);
+}
+
+static void only_growth_takes_the_lock(struct kunit *test)
+{
+	u64 table = warm_family();
+	unsigned int i;
+
+	MUST(fake_add_method("Sub", "-added", 0));
+	EXPECT_SEND("Leaf", "-added", "Added-added");
+	EXPECT_LOCKED(false);
+	fake_method("Leaf", "-a");
+	EXPECT_LOCKED(false);
+
+	for (i = 0; i < 40; i++) {
+		EXPECT_SEND("Leaf", fake_text(fake_symbol("-m%u", i)),
+			    "(forward)");
+		EXPECT_LOCKED(fake.reply.lookup.table != table);
+		table = fake.reply.lookup.table;
+	}
+}
+
+static void resolver_is_named_without_the_lock(struct kunit *test)
+{
+	warm_family();
+	MUST(fake_add_method("Root", "+resolveInstanceMethod:", 0));
+	EXPECT_SEND("Leaf", "-absent", "(forward)");
+	EXPECT_LOCKED(false);
+	EXPECT_TEXT(fake_take_log(), "resolveInstanceMethod:(Leaf)");
+}
+
+static void first_miss_after_a_flush_refills_the_rest(struct kunit *test)
+{
+	u64 table = warm_family();
+
+	EXPECT_SEND("Leaf", "-a", "Root-a");
+	fake_category("Later", "Root", "-a");
+	fake_map();
+	EXPECT_TEXT(cached(table, "a"), "(miss)");
+
+	EXPECT_SEND("Leaf", "-first", "Root-first");
+	EXPECT_LOCKED(false);
+	EXPECT_TEXT(cached(table, "a"), "Later-a");
+
+	/* The next flush has to find what the reader stored. */
+	MUST(ASK(FLUSH, subject, .cls = sym("Root")));
+	EXPECT_TEXT(cached(table, "a"), "(miss)");
+}
+
+/* Each of its two searches for a resolver goes up the whole chain again. */
+static void long_search_is_left_to_the_lock(struct kunit *test)
+{
+	const char *cls = "Leaf";
+	unsigned int i;
+
+	warm_family();
+	for (i = 0; i < KOBJC_MAX_READER_STEPS / 2; i++) {
+		const char *super = cls;
+
+		cls = fake_text(fake_symbol("C%u", i));
+		MUST(fake_allocate(cls, super));
+		MUST(fake_register(cls));
+	}
+	EXPECT_SEND(cls, "-first", "Root-first");
+	EXPECT_SEND(cls, "-absent", "(forward)");
+	EXPECT_LOCKED(true);
+}
+
+static void set_imp(void)
+{
+	MUST(fake_add_method("Root", "-a", KOBJC_ADD_METHOD_REPLACE));
+}
+
+static void exchange(void)
+{
+	MUST(ASK(METHOD_IMP, method_imp, .header.flags = KOBJC_METHOD_EXCHANGE,
+		 .method = fake_method("Root", "-a"),
+		 .other = fake_method("Root", "-c")));
+}
+
+static void override(void)
+{
+	MUST(fake_add_method("Sub", "-a", 0));
+}
+
+static void attach(void)
+{
+	fake_image("plugin");
+	fake_category("Later", "Sub", "-a");
+	fake_map();
+}
+
+static void unmap(void)
+{
+	MUST(ASK(UNMAP_IMAGE, unmap_image, .image = sym("plugin")));
+}
+
+static void move(void)
+{
+	MUST(ASK(SET_SUPERCLASS, set_superclass, .cls = sym("Leaf"),
+		 .superclass = sym("Root")));
+}
+
+static void dispose(void)
+{
+	MUST(fake_allocate("Pair", "Root"));
+	MUST(ASK(DISPOSE_PAIR, subject, .cls = sym("Pair")));
+}
+
+static void inspect(void)
+{
+	fake_record("Leaf");
+}
+
+/* It needs no grace period, since the class and its cache stay. */
+static bool store_after(void (*change)(void))
+{
+	struct kobjc_bucket entry = { fake_selector("a"), sym("stale") };
+	struct kobjc_reader reader;
+	bool stored;
+
+	KUNIT_ASSERT_TRUE(fake.test, kobjc_reader_start(fake.rt, &reader));
+	if (change)
+		change();
+	rcu_read_lock();
+	stored = kobjc_cache_store(fake.rt,
+				   kobjc_class_find(fake.rt, sym("Leaf")),
+				   &entry, &reader);
+	rcu_read_unlock();
+	return stored;
+}
+
+static void reader_that_is_overtaken_stores_nothing(struct kunit *test)
+{
+	void (*const changes[])(
+		void) = { set_imp, exchange, override, attach,
+			  unmap,   move,     dispose,  inspect };
+	unsigned int i;
+
+	warm_family();
+	for (i = 0; i < ARRAY_SIZE(changes); i++)
+		KUNIT_EXPECT_FALSE_MSG(test, store_after(changes[i]),
+				       "change %u", i);
+	KUNIT_EXPECT_TRUE(test, store_after(NULL));
+}
+
+static struct kunit_case reader_cases[] = {
+	KUNIT_CASE(miss_is_filled_while_the_lock_is_held),
+	KUNIT_CASE(even_a_hit_waits_while_readers_are_blocked),
+	KUNIT_CASE(only_growth_takes_the_lock),
+	KUNIT_CASE(resolver_is_named_without_the_lock),
+	KUNIT_CASE(first_miss_after_a_flush_refills_the_rest),
+	KUNIT_CASE(long_search_is_left_to_the_lock),
+	KUNIT_CASE(reader_that_is_overtaken_stores_nothing),
+	{}
+};
+
+FAKE_SUITE(reader);
