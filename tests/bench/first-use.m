@@ -3,7 +3,7 @@
 #include "check.h"
 #include "hierarchy.h"
 
-TEST(a_thousand_classes_take_at_most_four_entries_each)
+TEST(a_thousand_classes_take_about_one_entry_each)
 {
 	long before = kernel_entries();
 	long entries;
@@ -13,7 +13,7 @@ TEST(a_thousand_classes_take_at_most_four_entries_each)
 	CHECK_EQ(object_count, PART_CLASSES);
 	/* No class can be used without one. */
 	CHECK(entries >= object_count);
-	CHECK(entries <= 4 * object_count);
+	CHECK(entries <= object_count + object_count / 10);
 }
 
 int main(int argc, char **argv)

@@ -145,6 +145,69 @@ TEST(sends_inside_initialize)
 	CHECK_EVENTS("initialize");
 }
 
+#define SUBCLASSES 150
+
+static long use_subclasses(id self, SEL sel)
+{
+	static id objects[SUBCLASSES];
+	static bool has_begun;
+
+	/* Each subclass inherits this, and also has an unrelated class set up. */
+	if (has_begun)
+		return [fresh_class([Base class]) value];
+	has_begun = true;
+
+	check_repeats(CHECK_HERE, ^{
+		for (int i = 0; i < SUBCLASSES; i++) {
+			objects[i] = objects[i] ?: [fresh_class(self) new];
+			CHECK_EQ([objects[i] value], 2);
+			CHECK_EQ([object_getClass(objects[i]) value], 1);
+		}
+	});
+	event("initialize");
+	return 0;
+}
+
+TEST(sends_to_many_subclasses_inside_initialize)
+{
+	Class cls = fresh_class([Derived class]);
+
+	add_method(metaclass(cls), @selector(initialize), use_subclasses);
+	[cls class];
+	CHECK_EVENTS("initialize");
+}
+
+static long resolve_second_time(id self, SEL sel, SEL wanted)
+{
+	static int calls;
+
+	event("%s", sel_getName(wanted));
+	if (wanted == @selector(late) && ++calls == 2)
+		add_method(self, wanted, return_3);
+	return 0;
+}
+
+TEST(failing_search_for_a_method_asks_only_the_resolver)
+{
+	Class cls = fresh_class([Base class]);
+	long before;
+
+	CHECK_REPEATS(
+		!class_getInstanceMethod([Root class], @selector(absent)));
+	CHECK_REPEATS(!class_getClassMethod(cls, @selector(absent)));
+
+	class_addMethod(metaclass(cls), @selector(resolveInstanceMethod:),
+			(IMP)resolve_second_time, "c@::");
+	CHECK(!class_getInstanceMethod(cls, @selector(absent)));
+	before = kernel_entries();
+	CHECK(!class_getInstanceMethod(cls, @selector(absent)));
+	CHECK_EQ(kernel_entries(), before);
+
+	CHECK(!class_getInstanceMethod(cls, @selector(late)));
+	CHECK(class_getInstanceMethod(cls, @selector(late)));
+	CHECK_EVENTS("absent absent late late");
+}
+
 static void send_value(void)
 {
 	CHECK_EQ([object value], 2);
@@ -169,6 +232,63 @@ TEST(change_elsewhere_leaves_the_cache_warm)
 	before = kernel_entries();
 	send_value();
 	CHECK_EQ(kernel_entries(), before);
+}
+
+static void ask_questions(void)
+{
+	Class cls = [Derived class];
+	Method method = class_getInstanceMethod(cls, @selector(value));
+
+	CHECK(method_getImplementation(method));
+	CHECK(!class_getInstanceMethod(cls, @selector(other)));
+	CHECK(class_respondsToSelector(objc_getClass("Root"),
+				       @selector(class)) == NO);
+	CHECK(!class_conformsToProtocol(cls, @protocol(NSObject)));
+	CHECK(!class_getProperty(cls, "absent"));
+}
+
+#define CHECK_UNRELATED(change)                     \
+	do {                                        \
+		long before;                        \
+                                                    \
+		ask_questions();                    \
+		(void)(change);                     \
+		before = kernel_entries();          \
+		ask_questions();                    \
+		CHECK_EQ(kernel_entries(), before); \
+	} while (0)
+
+TEST(change_elsewhere_leaves_answers_memoized)
+{
+	Class other = fresh_class([Base class]);
+
+	CHECK_UNRELATED(class_setVersion([Derived class], 7));
+	CHECK_UNRELATED(add_method(other, @selector(value), return_3));
+	CHECK_UNRELATED(class_addProtocol(other, @protocol(NSObject)));
+	CHECK_UNRELATED(add_method([Base class], @selector(third), return_3));
+	/* Answers that are in use outlast the journal. */
+	for (int i = 0; i < 300; i++)
+		CHECK_UNRELATED(class_replaceMethod(
+			other, @selector(value), (IMP)return_1, LONG_METHOD));
+}
+
+TEST(setting_an_inherited_method_costs_no_miss)
+{
+	static id objects[MANY];
+	Class parent = fresh_class([Base class]);
+	long before;
+
+	add_method(parent, @selector(other), return_1);
+	for (int i = 0; i < MANY; i++) {
+		objects[i] = [fresh_class(parent) new];
+		CHECK_EQ(ask(objects[i], @selector(other)), 1);
+	}
+	before = kernel_entries();
+	class_replaceMethod(parent, @selector(other), (IMP)return_2,
+			    LONG_METHOD);
+	for (int i = 0; i < MANY; i++)
+		CHECK_EQ(ask(objects[i], @selector(other)), 2);
+	CHECK_EQ(kernel_entries() - before, 1);
 }
 
 TEST(image_without_loads_is_one_entry)

@@ -34,8 +34,9 @@ static void make_subject(void)
 {
 	Class cls = fresh_class([Root class]);
 
-	add_method(cls, @selector(value), return_1);
+	/* With no method yet, its instances are given no table. */
 	subject = [cls new];
+	add_method(cls, @selector(value), return_1);
 }
 
 static void message_subject(void)

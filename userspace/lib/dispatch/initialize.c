@@ -2,7 +2,6 @@
 /* The calling thread's part in +initialize. */
 
 #include <errno.h>
-#include <stdlib.h>
 
 #include "initialize.h"
 #include "kernel/device.h"
@@ -10,89 +9,14 @@
 #include "kernel/report.h"
 #include "kernel/request.h"
 #include "kernel/sanitizer.h"
-
-#define MAX_PRIVATE_TABLES 256
-
-/* A signal handler on the same thread may be reading it at any point. */
-struct private_tables {
-	/* A class that has gone may leave its address to another. */
-	uint64_t names_generation;
-	unsigned int count;
-	struct {
-		void *cls;
-		const struct kobjc_table *table;
-	} entries[MAX_PRIVATE_TABLES];
-};
-
-/* Exists only inside a +initialize that has sent to a class not yet done. */
-static __thread struct private_tables *private_tables;
-
-static uint64_t names_generation(void)
-{
-	return __atomic_load_n(&kobjc_arena->names_generation,
-			       __ATOMIC_ACQUIRE);
-}
-
-static unsigned int index_of(const struct private_tables *tables, void *cls)
-{
-	unsigned int i = 0;
-
-	while (i < tables->count && tables->entries[i].cls != cls)
-		i++;
-	return i;
-}
-
-const struct kobjc_table *kobjc_private_table(void *cls)
-{
-	const struct private_tables *tables = private_tables;
-	unsigned int i;
-
-	if (!tables || tables->names_generation != names_generation())
-		return NULL;
-	i = index_of(tables, cls);
-	return i < tables->count ? tables->entries[i].table : NULL;
-}
-
-static void forget_private_tables(void)
-{
-	struct private_tables *tables = private_tables;
-
-	private_tables = NULL;
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	free(tables);
-}
-
-/* Without memory for it, the thread only goes on asking the kernel. */
-void kobjc_keep_private_table(void *cls, const struct kobjc_table *table)
-{
-	struct private_tables *tables = private_tables;
-	unsigned int i;
-
-	if (!tables || tables->names_generation != names_generation() ||
-	    tables->count == MAX_PRIVATE_TABLES) {
-		forget_private_tables();
-		tables = malloc(sizeof(*tables));
-		if (!tables)
-			return;
-		tables->names_generation = names_generation();
-		tables->count = 0;
-	}
-
-	i = index_of(tables, cls);
-	tables->entries[i].cls = cls;
-	tables->entries[i].table = table;
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	if (i == tables->count)
-		tables->count++;
-	private_tables = tables;
-}
+#include "offer.h"
 
 static void end_call(void *cls, const char *how)
 {
 	/* For those who message its instances, and those who message it. */
 	kobjc_happens_before(cls);
 	kobjc_happens_before(*(void **)cls);
-	forget_private_tables();
+	kobjc_end_private_tables(cls);
 	if (kobjc_options[KOBJC_PRINT_INITIALIZE_METHODS])
 		kobjc_report("INITIALIZE: %s +[%s initialize]", how,
 			     kobjc_front_end.class_name(cls));
@@ -116,6 +40,8 @@ void kobjc_call_initialize(struct kobjc_lookup *reply, const void *sel)
 	void *cls = kobjc_pointer(reply->receiver);
 	void *running __attribute__((cleanup(report_if_unwound))) = cls;
 
+	kobjc_begin_private_tables(cls);
+	kobjc_take_offers(reply);
 	if (kobjc_options[KOBJC_PRINT_INITIALIZE_METHODS])
 		kobjc_report("INITIALIZE: calling +[%s initialize]",
 			     kobjc_front_end.class_name(cls));

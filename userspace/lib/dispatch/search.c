@@ -6,8 +6,10 @@
 #include "initialize.h"
 #include "kernel/device.h"
 #include "kernel/gate.h"
+#include "kernel/memo.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
+#include "offer.h"
 #include "search.h"
 
 static void die_of(int error, const struct kobjc_lookup *request)
@@ -40,10 +42,11 @@ static bool passes_gate(const struct kobjc_lookup *reply)
 	return true;
 }
 
-bool kobjc_search(struct kobjc_lookup *request)
+static bool ask(struct kobjc_lookup *request)
 {
 	void *cls = kobjc_pointer(request->cls);
 
+	request->header.flags |= KOBJC_LOOKUP_OFFERS;
 	for (;;) {
 		int error = kobjc_request(LOOKUP, request);
 
@@ -61,8 +64,75 @@ bool kobjc_search(struct kobjc_lookup *request)
 
 	if (!passes_gate(request))
 		return false;
-	if (request->private_table)
-		kobjc_keep_private_table(cls,
-					 kobjc_pointer(request->private_table));
+	/* Those for a +initialize have to wait until it has begun. */
+	if (request->action != KOBJC_ACTION_INITIALIZE)
+		kobjc_take_offers(request);
 	return true;
+}
+
+/*
+ * A reply about a Method fits in a word: an aligned address, and in its low bits
+ * either of the values of resolvers_tried, or one of these.
+ */
+enum { NO_METHOD, FOUND = KOBJC_RESOLVERS_ALL + 1, KIND_MASK = FOUND };
+
+/* By resolvers_tried. A selector never moves. */
+static uint64_t resolvers[KOBJC_RESOLVERS_ALL + 1];
+
+static uintptr_t pack(const struct kobjc_lookup *reply)
+{
+	if (reply->action == KOBJC_ACTION_FOUND)
+		return reply->method | FOUND;
+	if (reply->action == KOBJC_ACTION_FORWARD)
+		return NO_METHOD;
+	__atomic_store_n(&resolvers[reply->resolvers_tried],
+			 reply->call_selector, __ATOMIC_RELAXED);
+	return reply->receiver | reply->resolvers_tried;
+}
+
+static void unpack(struct kobjc_lookup *reply, uintptr_t word)
+{
+	uint32_t kind = word & KIND_MASK;
+
+	reply->method = kind == FOUND ? word - kind : 0;
+	if (kind == FOUND || kind == NO_METHOD) {
+		reply->action = kind == FOUND ? KOBJC_ACTION_FOUND :
+						KOBJC_ACTION_FORWARD;
+		return;
+	}
+	reply->action = KOBJC_ACTION_RESOLVE;
+	reply->receiver = word - kind;
+	reply->call_selector =
+		__atomic_load_n(&resolvers[kind], __ATOMIC_RELAXED);
+	reply->resolvers_tried = kind;
+}
+
+/* Each step is memoized by itself, so that a failure still asks the resolvers. */
+static bool ask_for_method(struct kobjc_lookup *request)
+{
+	uint64_t key[] = { request->cls, request->selector,
+			   request->resolvers_tried };
+	struct kobjc_memo_query query = {
+		.memo = KOBJC_MEMO_METHOD,
+		.key = key,
+		.key_size = sizeof(key),
+	};
+	void *word;
+
+	if (kobjc_memo_get_about(&query, request->cls, request->selector,
+				 &word)) {
+		unpack(request, (uintptr_t)word);
+		return false;
+	}
+	if (!ask(request))
+		return false;
+	kobjc_memo_put(&query, kobjc_pointer(pack(request)));
+	return true;
+}
+
+bool kobjc_search(struct kobjc_lookup *request)
+{
+	if (request->header.flags & KOBJC_LOOKUP_METHOD)
+		return ask_for_method(request);
+	return ask(request);
 }

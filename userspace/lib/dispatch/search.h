@@ -9,8 +9,9 @@
 
 /*
  * Sends @request, waiting for other threads' +initialize, until the reply is an
- * answer or a call for the caller to make. Returns whether the reply's table and
- * class information may be stored: during a fork they may not.
+ * answer or a call for the caller to make. Takes the tables that it offers.
+ * With KOBJC_LOOKUP_METHOD the reply may be a memoized one, which has no IMP.
+ * Returns whether its class information may be stored: during a fork it may not.
  */
 bool kobjc_search(struct kobjc_lookup *request);
 

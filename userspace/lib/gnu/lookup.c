@@ -5,9 +5,9 @@
 
 #include "class.h"
 #include "dispatch/initialize.h"
+#include "dispatch/offer.h"
 #include "dispatch/probe.h"
 #include "dispatch/search.h"
-#include "kernel/memo.h"
 #include "kernel/request.h"
 #include "lock.h"
 #include "lookup.h"
@@ -58,9 +58,7 @@ static uintptr_t ask(Class cls, SEL sel)
 	request = request_for(cls, sel, KOBJC_LOOKUP_INITIALIZE);
 
 	for (;;) {
-		if (kobjc_search(&request) && request.table)
-			kobjc_class_set_table(cls,
-					      kobjc_pointer(request.table));
+		kobjc_search(&request);
 		if (request.action != KOBJC_ACTION_INITIALIZE)
 			return request.imp;
 		kobjc_call_initialize(&request, sel_registerName("initialize"));
@@ -100,18 +98,8 @@ static Method find_method_in_kernel_chain(Class cls, SEL sel)
 {
 	struct kobjc_lookup request =
 		request_for(cls, sel, KOBJC_LOOKUP_METHOD);
-	uint64_t key[] = { request.cls, request.selector };
-	struct kobjc_memo_query query = {
-		.memo = KOBJC_MEMO_METHOD,
-		.key = key,
-		.key_size = sizeof(key),
-	};
-	void *method;
 
-	if (kobjc_memo_get(&query, &method))
-		return method;
 	kobjc_search(&request);
-	kobjc_memo_put(&query, kobjc_pointer(request.method));
 	return kobjc_pointer(request.method);
 }
 

@@ -3,9 +3,12 @@
  * Memoization of the kernel's answers.
  *
  * A memo is a hash table whose slots lead into a log of answers. A reader takes
- * no lock and stores nothing. A table may be emptied or outgrown under it, so
+ * no lock. A table may be emptied or outgrown under it, so
  * it keeps within the table's bounds whatever it reads, tables are never
  * unmapped, and it believes a hit only if the memo's version has stood still.
+ *
+ * Each answer has the generation at which it was last known to hold. A reader
+ * that finds it older, and the journal harmless, puts it again.
  *
  * A writer never waits: if it finds another at work, its answer is only asked
  * for again. A memo is whole after each of a writer's stores, so neither a
@@ -19,6 +22,7 @@
 
 #include "device.h"
 #include "gate.h"
+#include "journal.h"
 #include "memo.h"
 #include "sanitizer.h"
 
@@ -33,7 +37,7 @@
 #define WRITE(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELAXED)
 
 /* The words of an answer in the log. */
-enum { ANSWER_TAG, ANSWER_VALUE, ANSWER_KEY };
+enum { ANSWER_TAG, ANSWER_GENERATION, ANSWER_VALUE, ANSWER_KEY };
 
 struct table {
 	/* One more than the answer's index in the log, or zero if unused. */
@@ -48,7 +52,6 @@ struct table {
 struct memo {
 	/* Grows before anything that a reader could have reached is reused. */
 	uint64_t version;
-	uint64_t generation;
 	/* One of @tables, or NULL while there are no answers. */
 	struct table *table;
 	pthread_t writer;
@@ -61,10 +64,10 @@ static uint64_t generation_of(enum kobjc_memo memo)
 {
 	if (memo == KOBJC_MEMO_SELECTOR)
 		return 0;
-	return __atomic_load_n(memo == KOBJC_MEMO_CLASS ?
-				       &kobjc_arena->names_generation :
-				       &kobjc_arena->generation,
-			       __ATOMIC_ACQUIRE);
+	if (memo == KOBJC_MEMO_CLASS)
+		return __atomic_load_n(&kobjc_arena->names_generation,
+				       __ATOMIC_ACQUIRE);
+	return kobjc_generation();
 }
 
 static size_t words_in(size_t key_size)
@@ -141,25 +144,36 @@ static uint32_t find(const struct table *table,
 	return 0;
 }
 
-bool kobjc_memo_get(struct kobjc_memo_query *query, void **answer)
+bool kobjc_memo_get_about(struct kobjc_memo_query *query, uintptr_t cls,
+			  uintptr_t subject, void **answer)
 {
 	const struct memo *memo = &memos[query->memo];
 	uint64_t version = __atomic_load_n(&memo->version, __ATOMIC_ACQUIRE);
 	struct table *table = __atomic_load_n(&memo->table, __ATOMIC_ACQUIRE);
+	uint64_t generation;
 	uint32_t found;
 
 	query->generation = generation_of(query->memo);
-	if (!table || READ(memo->generation) != query->generation)
-		return false;
-	found = find(table, query, tag_of(query));
+	found = table ? find(table, query, tag_of(query)) : 0;
 	if (!found)
 		return false;
 
+	/* Pairs with the release in renew(): the value is at least as new. */
+	generation = __atomic_load_n(&table->log[found - 1 + ANSWER_GENERATION],
+				     __ATOMIC_ACQUIRE);
 	*answer = (void *)(uintptr_t)READ(table->log[found - 1 + ANSWER_VALUE]);
 	/* Pairs with the fence in replace_table(). */
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
 	kobjc_happens_after(KOBJC_CHANGES);
-	return READ(memo->version) == version;
+	if (READ(memo->version) != version)
+		return false;
+	if (generation == query->generation)
+		return true;
+
+	if (!kobjc_is_unchanged(generation, query->generation, cls, subject))
+		return false;
+	kobjc_memo_put(query, *answer);
+	return true;
 }
 
 static size_t mapping_size(size_t slot_count)
@@ -196,7 +210,7 @@ static struct table *empty_table(struct memo *memo, size_t order)
 	return table;
 }
 
-/* The first table keeps its page, since each new generation starts there. */
+/* The first table keeps its page, since a memo that is emptied starts there. */
 static void replace_table(struct memo *memo, struct table *table)
 {
 	struct table *old = memo->table;
@@ -223,17 +237,52 @@ static void publish(struct table *table, size_t length)
 			 __ATOMIC_RELEASE);
 }
 
-static void copy_answers(struct table *to, const struct table *from)
+static size_t length_of(const uint64_t *answer)
 {
-	while (to->log_used < from->log_used) {
-		const uint64_t *answer = &from->log[to->log_used];
-		size_t length =
-			ANSWER_KEY + words_in((uint32_t)answer[ANSWER_TAG]);
+	return ANSWER_KEY + words_in((uint32_t)answer[ANSWER_TAG]);
+}
 
-		for (size_t i = 0; i < length; i++)
+/* Whether the journal still reaches back to it at @generation. */
+static bool may_hold(const uint64_t *answer, uint64_t generation)
+{
+	return answer[ANSWER_GENERATION] + KOBJC_JOURNAL_SIZE > generation;
+}
+
+static void copy_answers(struct table *to, const struct table *from,
+			 uint64_t generation)
+{
+	for (size_t at = 0; at < from->log_used;
+	     at += length_of(&from->log[at])) {
+		const uint64_t *answer = &from->log[at];
+
+		if (!may_hold(answer, generation))
+			continue;
+		for (size_t i = 0; i < length_of(answer); i++)
 			WRITE(to->log[to->log_used + i], answer[i]);
-		publish(to, length);
+		publish(to, length_of(answer));
 	}
+}
+
+/* A table that is full of dead answers is followed by a smaller one. */
+static size_t next_order(const struct memo *memo, uint64_t generation,
+			 size_t length)
+{
+	const struct table *table = memo->table;
+	size_t order = table - memo->tables, count = 0;
+
+	for (size_t at = 0; at < table->log_used;
+	     at += length_of(&table->log[at])) {
+		const uint64_t *answer = &table->log[at];
+
+		if (may_hold(answer, generation)) {
+			count++;
+			length += length_of(answer);
+		}
+	}
+	if (order && count < table->slot_count / 8 &&
+	    length <= log_size(table) / 4)
+		return order - 1;
+	return order + 1;
 }
 
 static bool has_room(const struct table *table, size_t length)
@@ -243,16 +292,17 @@ static bool has_room(const struct table *table, size_t length)
 }
 
 /* Returns the memo's table, or NULL if it cannot take @length more words. */
-static struct table *make_room(struct memo *memo, size_t length)
+static struct table *make_room(struct memo *memo, uint64_t generation,
+			       size_t length)
 {
 	while (!memo->table || !has_room(memo->table, length)) {
 		struct table *old = memo->table, *table = NULL;
-		size_t order = old ? old - memo->tables + 1 : 0;
+		size_t order = old ? next_order(memo, generation, length) : 0;
 
 		if (order < ORDERS)
 			table = empty_table(memo, order);
 		if (table && old)
-			copy_answers(table, old);
+			copy_answers(table, old, generation);
 		replace_table(memo, table);
 		if (!table)
 			break;
@@ -260,23 +310,34 @@ static struct table *make_room(struct memo *memo, size_t length)
 	return memo->table;
 }
 
+static void renew(uint64_t *answer, uint64_t generation, void *value)
+{
+	if (answer[ANSWER_GENERATION] >= generation)
+		return;
+	WRITE(answer[ANSWER_VALUE], (uintptr_t)value);
+	__atomic_store_n(&answer[ANSWER_GENERATION], generation,
+			 __ATOMIC_RELEASE);
+}
+
 static void record(struct memo *memo, const struct kobjc_memo_query *query,
 		   void *value)
 {
 	size_t length = ANSWER_KEY + words_in(query->key_size);
 	uint64_t tag = tag_of(query), *answer;
-	struct table *table;
+	struct table *table = memo->table;
+	uint32_t found = table ? find(table, query, tag) : 0;
 
-	if (memo->generation != query->generation) {
-		replace_table(memo, NULL);
-		WRITE(memo->generation, query->generation);
+	if (found) {
+		renew(&table->log[found - 1], query->generation, value);
+		return;
 	}
-	table = make_room(memo, length);
-	if (!table || find(table, query, tag))
+	table = make_room(memo, query->generation, length);
+	if (!table)
 		return;
 
 	answer = &table->log[table->log_used];
 	WRITE(answer[ANSWER_TAG], tag);
+	WRITE(answer[ANSWER_GENERATION], query->generation);
 	WRITE(answer[ANSWER_VALUE], (uintptr_t)value);
 	for (size_t i = 0; i < words_in(query->key_size); i++)
 		WRITE(answer[ANSWER_KEY + i], key_word(query, i));
@@ -291,7 +352,6 @@ void kobjc_memo_put(const struct kobjc_memo_query *query, void *answer)
 
 	/* An answer that is newer than a fork's clone must not reach its child. */
 	if (!kobjc_gate_is_open() ||
-	    query->generation != generation_of(query->memo) ||
 	    !__atomic_compare_exchange_n(&memo->writer, &nobody, pthread_self(),
 					 false, __ATOMIC_ACQUIRE,
 					 __ATOMIC_RELAXED))

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Memoization, so that a repeated question stays out of the kernel. An
- * answer holds for as long as the arena's generation stays what it was when
- * the question was asked. Nothing here waits or calls malloc(), so all of it is
- * safe in a signal handler.
+ * answer holds until the arena shows a change that may concern it. Nothing here
+ * waits or calls malloc(), so all of it is safe in a signal handler.
  */
 #ifndef KOBJC_KERNEL_MEMO_H
 #define KOBJC_KERNEL_MEMO_H
@@ -12,12 +11,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <linux/kobjc.h>
+
 enum kobjc_memo {
 	/* Selectors are never forgotten. */
 	KOBJC_MEMO_SELECTOR,
 	/* Forgotten when a class name comes or goes. */
 	KOBJC_MEMO_CLASS,
-	/* These are forgotten when any class changes or goes. */
+	/* Each answer in these is checked against the journal of changes. */
 	KOBJC_MEMO_IMP,
 	KOBJC_MEMO_METHOD,
 	KOBJC_MEMO_METHOD_IMP,
@@ -35,7 +36,16 @@ struct kobjc_memo_query {
 	uint64_t generation;
 };
 
-bool kobjc_memo_get(struct kobjc_memo_query *query, void **answer);
+/* For an answer that depends on one subject of one class, as the journal has it. */
+bool kobjc_memo_get_about(struct kobjc_memo_query *query, uintptr_t cls,
+			  uintptr_t subject, void **answer);
+
+/* For one that any change may concern. */
+static inline bool kobjc_memo_get(struct kobjc_memo_query *query, void **answer)
+{
+	return kobjc_memo_get_about(query, KOBJC_CHANGED_ALL, KOBJC_CHANGED_ALL,
+				    answer);
+}
 
 /* Follows a kobjc_memo_get() that returned false. It may keep nothing. */
 void kobjc_memo_put(const struct kobjc_memo_query *query, void *answer);

@@ -21,6 +21,7 @@
 #include "object/lifetime.h"
 #include "reflect/class.h"
 #include "reflect/listener.h"
+#include "send/lookup.h"
 #include "send/send.h"
 #include "unify.h"
 
@@ -113,6 +114,7 @@ static void start_library(struct kobjc_image *image)
 		.forward_imp = (uintptr_t)kobjc_forward_marker,
 		.nop_imp = (uintptr_t)kobjc_nop,
 		.class_name = class_name,
+		.set_table = kobjc_set_table,
 		.slide_ivars = kobjc_class_slide_ivars,
 	};
 	kobjc_refuse_other_front_end();

@@ -94,7 +94,8 @@ BOOL class_conformsToProtocol(Class cls, Protocol *protocol)
 
 	if (!cls || !protocol)
 		return NO;
-	if (kobjc_memo_get(&query, &answer))
+	if (kobjc_memo_get_about(&query, (uintptr_t)cls, KOBJC_CHANGED_LISTS,
+				 &answer))
 		return !!answer;
 
 	answer = NULL;

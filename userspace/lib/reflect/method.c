@@ -24,24 +24,13 @@ static Method find_method(id subject, Class cls, SEL sel)
 		.cls = kobjc_address(cls),
 		.selector = kobjc_address(sel),
 	};
-	void *key[] = { cls, sel };
-	struct kobjc_memo_query query = { KOBJC_MEMO_METHOD, (void *)key,
-					  sizeof(key), 0 };
-	void *method;
 
 	if (!cls || !sel)
 		return NULL;
-	if (kobjc_memo_get(&query, &method))
-		return method;
-
 	kobjc_lookup(&request, subject);
-	/* A failure is not memoized: each one gets to ask the resolver. */
 	if (request.action != KOBJC_ACTION_FOUND)
 		return NULL;
-
-	method = kobjc_pointer(request.method) ?: &default_initialize;
-	kobjc_memo_put(&query, method);
-	return method;
+	return kobjc_pointer(request.method) ?: &default_initialize;
 }
 
 Method class_getInstanceMethod(Class cls, SEL sel)
@@ -133,7 +122,8 @@ IMP method_getImplementation(Method method)
 		return NULL;
 	if (method == &default_initialize)
 		return method->imp;
-	if (kobjc_memo_get(&query, &imp))
+	if (kobjc_memo_get_about(&query, KOBJC_CHANGED_ALL, request.method,
+				 &imp))
 		return (IMP)imp;
 
 	kobjc_request_or_die(METHOD_IMP, &request, "get a method's IMP");

@@ -80,7 +80,8 @@ objc_property_t class_getProperty(Class cls, const char *name)
 	key.cls = cls;
 	mempcpy(key.name, name, length);
 
-	if (!kobjc_memo_get(&query, &property)) {
+	if (!kobjc_memo_get_about(&query, (uintptr_t)cls, KOBJC_CHANGED_LISTS,
+				  &property)) {
 		property = find_property(&cls, name);
 		kobjc_memo_put(&query, property);
 	}

@@ -10,6 +10,7 @@
 
 #include "class.h"
 #include "dispatch/initialize.h"
+#include "dispatch/offer.h"
 #include "dispatch/probe.h"
 #include "dispatch/search.h"
 #include "kernel/memo.h"
@@ -36,19 +37,10 @@ static bool has_table(Class cls)
 	return kobjc_class_table(cls)->mask;
 }
 
-/*
- * Two threads may store tables in either order. The older one has only miss
- * markers left, so the next send stores the newer one again.
- */
-static void take_reply(const struct kobjc_lookup *reply)
+void kobjc_set_table(void *cls, const struct kobjc_table *table)
 {
-	Class cls = kobjc_pointer(reply->cls);
-
-	if (reply->info.cls)
-		kobjc_class_learn(&reply->info);
-	if (reply->table && !kobjc_has_tsan())
-		__atomic_store_n(&cls->table, kobjc_pointer(reply->table),
-				 __ATOMIC_RELEASE);
+	if (!kobjc_has_tsan())
+		__atomic_store_n(&((Class)cls)->table, table, __ATOMIC_RELEASE);
 }
 
 /* Each +initialize that a message to @cls waits for, and every change. */
@@ -109,8 +101,8 @@ void kobjc_lookup(struct kobjc_lookup *request, id subject)
 {
 	replace_early_selector(request);
 	for (;;) {
-		if (kobjc_search(request))
-			take_reply(request);
+		if (kobjc_search(request) && request->info.cls)
+			kobjc_class_learn(&request->info);
 		note_hand_overs(kobjc_pointer(request->cls));
 
 		if (request->action == KOBJC_ACTION_INITIALIZE)
@@ -147,7 +139,8 @@ static IMP ask_memoized(id subject, Class cls, SEL sel, uint32_t flags,
 	uintptr_t cached;
 	void *answer;
 
-	if (kobjc_memo_get(&query, &answer))
+	if (kobjc_memo_get_about(&query, (uintptr_t)cls, (uintptr_t)sel,
+				 &answer))
 		return (IMP)answer;
 
 	answer = kobjc_pointer(ask(subject, cls, sel, flags).imp);

@@ -22,6 +22,9 @@ static inline IMP kobjc_find_imp(Class cls, SEL sel, uint32_t flags)
 	return kobjc_find_imp_for(nil, cls, sel, flags);
 }
 
+/* For struct kobjc_front_end. */
+void kobjc_set_table(void *cls, const struct kobjc_table *table);
+
 /* Asks the kernel, and does as it says until @request holds the answer. */
 void kobjc_lookup(struct kobjc_lookup *request, id subject);
 

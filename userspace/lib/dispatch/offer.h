@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* The tables that the kernel offers, for all threads or for this one alone. */
+#ifndef KOBJC_DISPATCH_OFFER_H
+#define KOBJC_DISPATCH_OFFER_H
+
+#include <linux/kobjc.h>
+
+/* The caller has seen to the fork gate. */
+void kobjc_take_offers(const struct kobjc_lookup *reply);
+
+/* A table that this thread alone may use, or NULL. */
+const struct kobjc_table *kobjc_private_table(void *cls);
+
+/* Around each +initialize that this thread runs. */
+void kobjc_begin_private_tables(void *cls);
+void kobjc_end_private_tables(void *cls);
+
+#endif /* KOBJC_DISPATCH_OFFER_H */
