@@ -7,7 +7,7 @@
 include tests/runtime/programs.mk
 
 BENCH := $(B)/bench
-BENCH_GROUPS := sends variety probes objects entries memory cold libraries gnu size
+BENCH_GROUPS := sends variety probes objects entries memory cold changes libraries gnu size
 ROWS := $(BENCH_GROUPS)
 
 PACKAGES_bench += $(INLINE_PACKAGES) libobjc-12-dev python3
@@ -90,9 +90,9 @@ $(BENCH)/$(1)/nsobject.o: tests/objects/nsobject.m $(bench_needs-$(1))
 	@mkdir -p $$(@D)
 	$$(Q)$$(BENCH_CC) $$(bench_cflags-$(1)) -c -o $$@ $$<
 
-$(foreach root,$(BENCH_ROOTS),$(eval $(call bench_program,$(1),$(root),$(root),0,main.m)))
-$(eval $(call bench_program,$(1),large,short,$(BENCH_PARTS),main.m))
-$(eval $(call bench_program,$(1),libshort.so,short,0,main.m,-shared -fPIC))
+$(foreach root,$(BENCH_ROOTS),$(eval $(call bench_program,$(1),$(root),$(root),0,main.m changes.m)))
+$(eval $(call bench_program,$(1),large,short,$(BENCH_PARTS),main.m changes.m))
+$(eval $(call bench_program,$(1),libshort.so,short,0,main.m changes.m,-shared -fPIC))
 
 # The same program, main() and all, in a shared library.
 $(BENCH)/$(1)/shared: $(BENCH)/$(1)/libshort.so
@@ -149,6 +149,7 @@ bench_group-cold := $(BENCH)/kobjc/large \
 	$(call bench_files,kobjc $(BENCH_PEERS),short)
 bench_group-libraries := $(call bench_files,kobjc $(BENCH_PEERS),libraries)
 bench_group-gnu := gnu-bench-programs
+bench_group-changes := $(call bench_files,kobjc $(BENCH_PEERS),short)
 bench_group-size := $(call bench_files,kobjc kobjc-inline,short nsobject.o)
 
 .PHONY: bench

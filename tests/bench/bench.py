@@ -78,6 +78,11 @@ def qemu_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
             Job("change-large", ["large", "changes"], ["kobjc"], 5, {}),
         ],
         "gnu": gnu_qemu_jobs(),
+        "changes": [
+            Job("imps", ["short", "changes"], plain, 5, {}),
+            Job("additions", ["short", "additions"], ["kobjc"], 3, {}),
+            Job("waiters", ["short", "waiters"], plain, 1, {}),
+        ],
         "libraries": [
             Job(f"dlopen-{step}", ["libraries", step, ".", "../c"], plain, 1, {})
             for step in ("1", "5")

@@ -9,6 +9,8 @@
 #include <dlfcn.h>
 #include <objc/NSObject.h>
 
+#define SUBCLASSES 150
+
 #define COUNT(figure, statement)                                       \
 	do {                                                           \
 		long before = kernel_entries();                        \
@@ -51,6 +53,26 @@
 }
 @end
 
+@interface Parent : NSObject
+@end
+
+@implementation Parent
++ (void)initialize
+{
+	Class subclasses[SUBCLASSES];
+	char name[32];
+
+	if (self != [Parent class])
+		return;
+	for (int n = 0; n < SUBCLASSES; n++) {
+		snprintf(name, sizeof(name), "Child%d", n);
+		subclasses[n] = objc_allocateClassPair(self, name, 0);
+		objc_registerClassPair(subclasses[n]);
+	}
+	COUNT_REPEATED("subclasses", [subclasses[i % SUBCLASSES] class]);
+}
+@end
+
 static long forward(id self, SEL selector)
 {
 	return -1;
@@ -86,6 +108,26 @@ static void count_repeats(void)
 				       [early isKindOfClass:[NSObject class]] &&
 				       ![early isKindOfClass:cls]);
 	COUNT_REPEATED("allocate", allocates(cls));
+	COUNT_REPEATED("absent",
+		       !class_getInstanceMethod(cls, @selector(absent)));
+	[Parent class];
+}
+
+static void count_changes(void)
+{
+	Class root = objc_getClass("Root"), other = [Early class];
+	SEL first = @selector(FIRST_METHOD:);
+
+	FOR_EACH_CLASS(class_getInstanceMethod(cls, first));
+	class_setVersion(other, 1);
+	class_addMethod(other, first, (IMP)forward, "q16@0:8");
+	COUNT("unrelated", FOR_EACH_CLASS(class_getInstanceMethod(cls, first)));
+
+	COUNT("root", {
+		method_setImplementation(class_getInstanceMethod(root, first),
+					 (IMP)forward);
+		FOR_EACH_CLASS([object FIRST_METHOD:0] == -1);
+	});
 }
 
 int main(int argc, char **argv)
@@ -93,6 +135,7 @@ int main(int argc, char **argv)
 	printf("launch %ld\n", kernel_entries());
 	COUNT("first-use", use_classes());
 	count_repeats();
+	count_changes();
 	COUNT("image", REQUIRE(argc == 2 && dlopen(argv[1], RTLD_NOW)));
 	REQUIRE(objc_getClass("C1000"));
 	return 0;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Uses every class once, then does what its argument says, if it has one. */
+#include "changes.h"
 #include "methods.h"
 #include "sample.h"
 
@@ -8,32 +9,6 @@
 #include <sys/wait.h>
 
 #define CLASS_TABLE_WORD 2
-#define LEAF_CHANGES 200
-#define ROOT_CHANGES 4
-
-static long replacement(id self, SEL selector, long sum)
-{
-	return -sum;
-}
-
-/* Prints the mean time to set an IMP of @cls's, and checks that it took. */
-static void time_change(const char *figure, Class cls, SEL selector, int times)
-{
-	Method method = class_getInstanceMethod(cls, selector);
-	IMP imps[2] = { (IMP)(void *)replacement,
-			method_getImplementation(method) };
-	double spent = 0;
-
-	for (int i = 0; i < times; i++) {
-		double start = nanoseconds();
-
-		method_setImplementation(method, imps[i % 2]);
-		spent += nanoseconds() - start;
-		REQUIRE(class_getMethodImplementation(cls, selector) ==
-			imps[i % 2]);
-	}
-	printf("%s %f\n", figure, spent / times);
-}
 
 static void time_fork(void)
 {
@@ -50,10 +25,7 @@ static void time_fork(void)
 static void time_changes(void)
 {
 	time_fork();
-	time_change("leaf", objc_getClass("C3"), sel_registerName("c3m0"),
-		    LEAF_CHANGES);
-	time_change("root", objc_getClass("Root"), @selector(FIRST_METHOD:),
-		    ROOT_CHANGES);
+	time_setting_imps();
 }
 
 /* Only for kobjc: reads the first object's table as a send does. */
@@ -86,6 +58,10 @@ int main(int argc, char **argv)
 		return 0;
 	if (!strcmp(argv[1], "changes"))
 		time_changes();
+	else if (!strcmp(argv[1], "additions"))
+		time_additions();
+	else if (!strcmp(argv[1], "waiters"))
+		time_waiters();
 	else if (!strcmp(argv[1], "probes"))
 		count_probes();
 	else

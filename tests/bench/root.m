@@ -30,6 +30,8 @@ void mention_selectors(SEL *selectors)
 	return class_createInstance(self, 0);
 }
 
+- (void)neverSent {}
+
 ROUND(METHOD)
 @end
 

@@ -160,9 +160,10 @@ def entries(samples: Samples) -> Iterator[Row]:
     yield row("launch, until main()", "entries", samples["entries/launch"])
     for figure, title, per, limit in [
         ("image", "dlopen of 1,000 classes", 1, 1),
-        ("first-use", "first use, for each class", CLASSES, 4),
+        ("first-use", "first use, for each class", CLASSES, 1.1),
         ("send", "repeated send", 1, 0),
         ("initialize", "repeated send in +initialize", 1, 0),
+        ("subclasses", "the same, to 150 subclasses", 1, 0),
         ("forward", "repeated forwarded send", 1, 0),
         ("responds", "repeated respondsToSelector", 1, 0),
         ("imp", "repeated IMP lookup", 1, 0),
@@ -170,6 +171,9 @@ def entries(samples: Samples) -> Iterator[Row]:
         ("selector", "repeated sel_registerName", 1, 0),
         ("kind", "repeated superclass, isKindOf", 1, 0),
         ("allocate", "repeated allocation", 1, 0),
+        ("absent", "repeated failing Method lookup", 1, 0),
+        ("unrelated", "Methods, after a change elsewhere", 1, 0),
+        ("root", "set the root's IMP, send to all", 1, 2),
     ]:
         result = row(title, "entries", samples[f"entries/{figure}"], per)
         result.at_most("kobjc", [result.figures["kobjc"].median], limit)
@@ -188,7 +192,7 @@ def memory(samples: Samples) -> Iterator[Row]:
         samples[f"peak-{name}/memory"] for name in ("short", "wide", "large")
     )
     result = row("peak, 1,000 x 32", "MB", small, 1e6)
-    result.within(0.6, "gcc", small)
+    result.within(0.5, "gcc", small)
     yield result
     result = row("peak, 1,000 x 5 of 500", "MB", wide, 1e6)
     for peer in PEERS:
@@ -202,7 +206,7 @@ def cold(samples: Samples) -> Iterator[Row]:
     small, large = samples["start-short/time"], samples["start-large/time"]
     result = row("launch and use, 1,000", "ms", small, 1e6)
     for peer in PEERS:
-        result.within(1, peer, small)
+        result.within(0.8, peer, small)
     yield result
     result = row("launch and use, 10,000", "ms", large, 1e6)
     yield growth(result, large["kobjc"], small["kobjc"], 12)
@@ -220,6 +224,30 @@ def cold(samples: Samples) -> Iterator[Row]:
         if limit:
             growth(result, large["kobjc"], small["kobjc"], limit)
         yield result
+
+
+def changes(samples: Samples) -> Iterator[Row]:
+    times = samples["imps/root-sends"]
+    result = row("set the root's IMP, send to 1,000", "us", times, 1e3)
+    result.within(1, "gcc", times)
+    yield result
+
+    times, leaf = samples["imps/unsent"], samples["imps/leaf"]
+    result = row("set a root's IMP that is not cached", "us", times, 1e3)
+    result.at_most("over a leaf's", ratios(times["kobjc"], leaf["kobjc"]), 1.5)
+    yield result
+
+    for figure, title in ("add", "class_addMethod"), ("find", "find a Method"):
+        first, last = (samples[f"additions/{figure}-{n}"] for n in ("first", "last"))
+        yield row(f"{title}, at first", "us", first, 1e3)
+        result = row(f"{title}, after 16,000", "us", last, 1e3)
+        result.at_most("over the first", ratios(last["kobjc"], first["kobjc"]), 2)
+        yield result
+
+    busy = samples["waiters/busy"]
+    result = row("1,500 threads await +initialize", "% CPU", busy)
+    result.at_most("kobjc", busy["kobjc"], 1)
+    yield result
 
 
 def libraries(samples: Samples) -> Iterator[Row]:
@@ -245,6 +273,7 @@ GROUPS = {
     "entries": ("Kernel entries", entries),
     "memory": ("Memory (UML)", memory),
     "cold": ("Cold paths (QEMU)", cold),
+    "changes": ("Changes and waits (QEMU)", changes),
     "libraries": ("Many libraries (QEMU)", libraries),
     "size": ("Code size", size),
 }
