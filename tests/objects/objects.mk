@@ -19,7 +19,7 @@ $(call test_library,objects/arc-manual,arc-manual.m)
 $(call test_library,objects/guest-gnu,guest-cxx.mm,-std=gnu++17)
 $(call test_library,objects/guest-llvm,guest-cxx.mm,-std=gnu++17 -stdlib=libc++)
 $(call test_library,objects/guest-hidden,guest-cxx.mm,-std=gnu++17 -static-libstdc++ \
-	-Wl$(comma)--exclude-libs$(comma)ALL)
+	-fuse-ld=mold -Wl$(comma)--exclude-libs$(comma)ALL)
 
 ARC_FLAGS := -fobjc-arc -fobjc-arc-exceptions
 $(call object_test,counting,counting.m,,,late-category)
@@ -65,5 +65,5 @@ TESTS_QEMU += $(foreach name,weak monitors properties properties-one-stripe, \
 # ThreadSanitizer cannot start in UML.
 $(call test_program,objects/hand-overs,hand-overs.m,-fsanitize=thread)
 TESTS_QEMU += $(call test_file,objects/hand-overs,O2)
-PACKAGES_test += libc++-dev libc++abi-dev
+PACKAGES_test += libc++-dev libc++abi-dev mold
 PACKAGES_test-all += libclang-rt-dev

@@ -5,10 +5,13 @@
  */
 #include "cxx-link.h"
 
+/* A program may define its own. mold passes over an object that is all weak. */
 #ifdef KOBJC_IN_IMAGE
-#define ENTRY __attribute__((weak, visibility("hidden")))
+#define STRONG_ENTRY __attribute__((visibility("hidden")))
+#define ENTRY __attribute__((weak)) STRONG_ENTRY
 #else
-#define ENTRY __attribute__((visibility("default")))
+#define STRONG_ENTRY __attribute__((visibility("default")))
+#define ENTRY STRONG_ENTRY
 #endif
 
 extern char KOBJC_EACH_CXX_SYMBOL(KOBJC_CXX_WEAK);
@@ -42,7 +45,7 @@ ENTRY void objc_end_catch(void)
 	_objc_end_catch_in(&link);
 }
 
-ENTRY _Unwind_Reason_Code __objc_personality_v0(
+STRONG_ENTRY _Unwind_Reason_Code __objc_personality_v0(
 	int version, _Unwind_Action actions,
 	_Unwind_Exception_Class exception_class,
 	struct _Unwind_Exception *exception, struct _Unwind_Context *context)
