@@ -70,6 +70,9 @@ TEST(a_subclass_of_a_mocked_class_inherits_the_mock)
 	late = objc_allocateClassPair(cls, "Late", 0);
 	objc_registerClassPair(late);
 	CHECK_STR(ask(late, @selector(name)), "mock");
+
+	CHECK_STR(ask(cls, @selector(absent)), "mock");
+	CHECK_EVENTS("Service");
 }
 
 int main(int argc, char **argv)

@@ -112,14 +112,19 @@ Method kobjc_find_method(Class cls, SEL sel)
 	return find_method_in_kernel_chain(kobjc_object_class, sel);
 }
 
-bool kobjc_resolve(Class cls, SEL sel)
+bool kobjc_resolve(id subject, Class cls, SEL sel)
 {
 	static struct objc_selector resolvers[] = {
 		{ .name = "resolveInstanceMethod:" },
 		{ .name = "resolveClassMethod:" },
 	};
 	SEL resolver = &resolvers[kobjc_class_is(cls, KOBJC_INFO_META)];
-	Class receiver = kobjc_nonmeta(cls);
+	/* A mock may have given it the metaclass of another. */
+	Class receiver = subject && kobjc_class_is(cls, KOBJC_INFO_META) &&
+					 kobjc_class_is((Class)subject,
+							KOBJC_INFO_CLASS) ?
+				 (Class)subject :
+				 kobjc_nonmeta(cls);
 	BOOL (*resolve)(Class self, SEL sel, SEL wanted) =
 		(void *)kobjc_find_imp(receiver->isa, resolver);
 

@@ -11,7 +11,10 @@ IMP kobjc_find_imp(Class cls, SEL sel);
 /* Likewise, but sends no +initialize. */
 Method kobjc_find_method(Class cls, SEL sel);
 
-/* Gives the resolver of @cls its turn. Returns whether it says that it did. */
-bool kobjc_resolve(Class cls, SEL sel);
+/*
+ * Gives the resolver of @cls its turn, for @subject if that is known. Returns
+ * whether it says that it did.
+ */
+bool kobjc_resolve(id subject, Class cls, SEL sel);
 
 #endif /* KOBJC_GNU_LOOKUP_H */

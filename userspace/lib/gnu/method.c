@@ -22,7 +22,8 @@ KOBJC_EXPORT Method class_getInstanceMethod(Class cls, SEL sel)
 
 	if (method || !cls || !sel || kobjc_class_is(cls, KOBJC_INFO_META))
 		return method;
-	return kobjc_resolve(cls, sel) ? kobjc_find_method(cls, sel) : NULL;
+	return kobjc_resolve(NULL, cls, sel) ? kobjc_find_method(cls, sel) :
+					       NULL;
 }
 
 /* The resolver of a class that has had no message is not asked. */
@@ -32,8 +33,9 @@ KOBJC_EXPORT Method class_getClassMethod(Class cls, SEL sel)
 
 	if (method || !cls || !sel || !kobjc_class_is(cls, KOBJC_INFO_MESSAGED))
 		return method;
-	return kobjc_resolve(cls->isa, sel) ? kobjc_find_method(cls->isa, sel) :
-					      NULL;
+	return kobjc_resolve((id)cls, cls->isa, sel) ?
+		       kobjc_find_method(cls->isa, sel) :
+		       NULL;
 }
 
 Method *class_copyMethodList(Class cls, unsigned int *count)

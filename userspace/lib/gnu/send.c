@@ -37,7 +37,7 @@ __attribute__((noinline)) static IMP look_up_slowly(id receiver, SEL sel,
 {
 	IMP imp = kobjc_find_imp(cls, sel);
 
-	if (!imp && kobjc_resolve(cls, sel))
+	if (!imp && kobjc_resolve(receiver, cls, sel))
 		imp = kobjc_find_imp(cls, sel);
 	/* Each +initialize that the message has waited for. */
 	for (; kobjc_has_tsan() && cls; cls = cls->superclass)
