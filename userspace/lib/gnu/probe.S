@@ -5,7 +5,7 @@
  * send waits for it, so it has the shortest chain of dependent instructions.
  */
 
-#include "offsets.h"
+#include "gnu/offsets.h"
 
 /*
  * From the class in rax and the selector in rsi, returns a cached method or goes

@@ -4,7 +4,7 @@
  * takes the receiver, and the receiver where a method takes the selector, so
  * every other argument is in place already.
  */
-#include "block.h"
+#include "object/block.h"
 
 .macro function name
 	.globl	\name

@@ -7,7 +7,7 @@
 #ifndef KOBJC_SEND_MACROS_H
 #define KOBJC_SEND_MACROS_H
 
-#include "asm.h"
+#include "send/asm.h"
 
 /* clang-format off */
 

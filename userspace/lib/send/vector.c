@@ -4,7 +4,7 @@
 #include <cpuid.h>
 #include <sys/platform/x86.h>
 
-#include "send.h"
+#include "send/send.h"
 
 #define CPUID_XSAVE_LEAF 0xd
 #define XSAVE_ZMM_COMPONENT 6
