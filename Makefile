@@ -5,6 +5,8 @@
 
 VERSION := 0.1.0
 
+ARCH := x86_64
+
 B := $(CURDIR)/build
 override B := $(abspath $(B))
 

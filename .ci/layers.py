@@ -4,7 +4,8 @@
 Usage: layers.py SOURCE_DIRECTORY OBJECT_DIRECTORY LAYER...
 
 The layers are subdirectories of both, lowest first. Those left out are out of
-bounds too.
+bounds too. arch/CPU/LAYER is a part of LAYER, and the rest of arch/ lies below
+them all.
 """
 
 import graphlib
@@ -37,10 +38,14 @@ def symbols(top: Path, objects: list[Path]) -> Iterator[Use]:
                 yield file, owners[name], name
 
 
+def layer_of(file: Path) -> str:
+    return file.parts[2 if file.match("arch/*/*/*") else 0]
+
+
 def faults(uses: list[Use], layers: list[str]) -> Iterator[str]:
     graph: graphlib.TopologicalSorter[Path] = graphlib.TopologicalSorter()
     for user, used, what in uses:
-        if used.parts[0] not in layers[: layers.index(user.parts[0]) + 1]:
+        if layer_of(used) not in layers[: layers.index(layer_of(user)) + 1]:
             yield f"{user} points up, to {what} in {used.parent}/"
         graph.add(user, used)
     try:
@@ -54,7 +59,8 @@ def main() -> None:
     files = [
         file.relative_to(sources)
         for layer in layers
-        for file in sorted((sources / layer).rglob("*.[chmS]"))
+        for folder in (layer, f"arch/*/{layer}")
+        for file in sorted(sources.glob(f"{folder}/*.[chmS]"))
     ]
     # Kbuild replaces the suffix, and the library's rules add one.
     built = [
@@ -63,7 +69,9 @@ def main() -> None:
         if file.suffix != ".h"
     ]
     uses = [use for file in files for use in includes(sources, file)]
-    uses += symbols(objects, built)
+    # A build has the objects of one CPU.
+    uses += symbols(objects, [f for f in built if (objects / f.parent).exists()])
+    layers.insert(0, "arch")
     sys.exit("\n".join(f"{sources}: {fault}" for fault in faults(uses, layers)) or None)
 
 

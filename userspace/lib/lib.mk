@@ -5,8 +5,11 @@
 LIB_SONAME := libkobjc.so.1
 LIB_SHARED_LAYERS := kernel dispatch shadow
 LIB_LAYERS := $(LIB_SHARED_LAYERS) send protocol object reflect loader
-LIB_SOURCES := $(wildcard $(addprefix userspace/lib/, \
-	$(foreach part,$(LIB_LAYERS),$(part)/*.c $(part)/*.m $(part)/*.S)))
+LIB_ARCH := userspace/lib/arch/$(ARCH)
+# $(call layer_sources,LAYERS). The CPU's folder has a part of some layers.
+layer_sources = $(wildcard $(foreach layer,$(1),$(foreach top,userspace/lib $(LIB_ARCH), \
+	$(addprefix $(top)/$(layer)/*,.c .m .S))))
+LIB_SOURCES := $(call layer_sources,$(LIB_LAYERS))
 LIB_OBJECTS := $(LIB_SOURCES:%=$(B)/obj/%.o)
 LIB_CPPFLAGS := -D_GNU_SOURCE -Iinclude -Iinclude/uapi -Iuserspace/lib
 # Exceptions and thread cancellation unwind through the library's C frames.
@@ -58,8 +61,8 @@ $(B)/lib/kobjc/%-start.o: userspace/lib/start/start.S userspace/lib/send/image-f
 	$(Q)$(CC) $(START_FLAGS) -Iuserspace/lib -c -o $@ $<
 
 # An archive, so that an image that does not send goes without.
-$(B)/lib/kobjc/send.a: userspace/lib/start/send.S \
-		$(addprefix userspace/lib/send/,macros.h asm.h offsets.h) $(IMAGE_PARTS)
+$(B)/lib/kobjc/send.a: $(LIB_ARCH)/start/send.S $(LIB_ARCH)/send/macros.h \
+		$(addprefix userspace/lib/send/,asm.h offsets.h) $(IMAGE_PARTS)
 	$(call say,AS)
 	@mkdir -p $(@D) $(B)/obj
 	$(Q)$(CC) -Iuserspace/lib -c -o $(B)/obj/send.o $<

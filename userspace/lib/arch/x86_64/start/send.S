@@ -8,7 +8,7 @@
  * promises, and leaves all else to the library.
  */
 
-#include "send/macros.h"
+#include "../send/macros.h"
 
 .macro local_send name
 	.section .text.\name, "axG", @progbits, kobjc_send, comdat
