@@ -54,15 +54,18 @@ $(B)/obj/userspace/lib/%.m.o: userspace/lib/%.m
 	$(Q)$(CLANG) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) $(LIB_CFLAGS) $(LIB_OBJCFLAGS) \
 		-MMD -MP -c -o $@ $<
 
+ASM_HEADERS := $(wildcard userspace/lib/arch/*.h $(LIB_ARCH)/*.h)
+
 $(B)/lib/kobjc/kobjc-plugin-start.o: START_FLAGS := -DKOBJC_PLUGIN
-$(B)/lib/kobjc/%-start.o: userspace/lib/start/start.S userspace/lib/send/image-format.h
+$(B)/lib/kobjc/%-start.o: userspace/lib/start/start.S userspace/lib/send/image-format.h \
+		$(ASM_HEADERS)
 	$(call say,AS)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(START_FLAGS) -Iuserspace/lib -c -o $@ $<
 
 # An archive, so that an image that does not send goes without.
 $(B)/lib/kobjc/send.a: $(LIB_ARCH)/start/send.S $(LIB_ARCH)/send/macros.h \
-		$(addprefix userspace/lib/send/,asm.h offsets.h) $(IMAGE_PARTS)
+		userspace/lib/send/offsets.h $(ASM_HEADERS) $(IMAGE_PARTS)
 	$(call say,AS)
 	@mkdir -p $(@D) $(B)/obj
 	$(Q)$(CC) -Iuserspace/lib -c -o $(B)/obj/send.o $<

@@ -5,12 +5,11 @@
 #include "lookup.h"
 #include "selector.h"
 
-/* The start of what __builtin_apply_args() gives. */
-struct arguments {
-	void *stack, *rax, *rdx, *rcx, *rsi, *rdi;
-};
-
-static void *deliver(id receiver, SEL sel, struct arguments *arguments)
+/*
+ * For trampoline.S. @arguments and the result are as for __builtin_apply(), but
+ * NULL stands for a result of zero.
+ */
+void *kobjc_forward(id receiver, SEL sel, void *arguments)
 {
 	static struct objc_selector forward = { .name = "forward::" };
 	static struct objc_selector refuse = { .name = "doesNotRecognize:" };
@@ -27,15 +26,4 @@ static void *deliver(id receiver, SEL sel, struct arguments *arguments)
 			    cls->name, sel_getName(sel), (void *)receiver);
 	imp(receiver, &refuse, sel);
 	return NULL;
-}
-
-/* Both are for trampoline.S. NULL stands for a result of zero. */
-void *kobjc_forward(struct arguments *arguments)
-{
-	return deliver(arguments->rdi, arguments->rsi, arguments);
-}
-
-void *kobjc_forward_stret(struct arguments *arguments)
-{
-	return deliver(arguments->rsi, arguments->rdx, arguments);
 }

@@ -11,23 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "constructor.h"
 #include "kernel/report.h"
 #include "object.h"
-
-/* The start object's constructor, on x86-64. */
-struct constructor {
-	/* lea kobjc_image(%rip), %rdi */
-	unsigned char load[3];
-	int32_t to_image;
-	/* jmp *kobjc_image_start@GOTPCREL(%rip) */
-	unsigned char jump[2];
-	int32_t to_entry;
-} __attribute__((packed));
-
-static const struct constructor model = {
-	.load = { 0x48, 0x8d, 0x3d },
-	.jump = { 0xff, 0x25 },
-};
 
 static const void *at(uintptr_t address)
 {
@@ -117,22 +103,17 @@ const char *kobjc_object_path(const struct kobjc_object *object)
 }
 
 static struct kobjc_image *image_started_by(const struct kobjc_object *object,
-					    const struct constructor *code,
+					    const void *code,
 					    kobjc_image_fn *start)
 {
-	kobjc_image_fn *const *entry;
+	struct kobjc_constructor found;
 
-	if (!holds(object, code, sizeof(*code), PF_R | PF_X) ||
-	    memcmp(code->load, model.load, sizeof(model.load)) != 0 ||
-	    memcmp(code->jump, model.jump, sizeof(model.jump)) != 0)
+	if (!holds(object, code, kobjc_constructor_size, PF_R | PF_X) ||
+	    !kobjc_decode_constructor(code, &found) ||
+	    !holds(object, at(found.entry), sizeof(start), PF_R) ||
+	    *(kobjc_image_fn *const *)found.entry != start)
 		return NULL;
-
-	/* Each distance is from the end of its instruction. */
-	entry = at((uintptr_t)(code + 1) + code->to_entry);
-	if (!holds(object, (const void *)entry, sizeof(*entry), PF_R) ||
-	    *entry != start)
-		return NULL;
-	return (void *)at((uintptr_t)code->jump + code->to_image);
+	return (void *)found.image;
 }
 
 struct kobjc_image *kobjc_object_image(const struct kobjc_object *object,
@@ -140,13 +121,14 @@ struct kobjc_image *kobjc_object_image(const struct kobjc_object *object,
 {
 	const Elf64_Dyn *array = find_entry(object, DT_INIT_ARRAY);
 	const Elf64_Dyn *size = find_entry(object, DT_INIT_ARRAYSZ);
-	const struct constructor *const *constructors;
+	const void *const *constructors;
 	struct kobjc_image *image = NULL;
 	size_t count;
 
 	if (!array || !size)
 		return NULL;
-	constructors = at(object->link_map->l_addr + array->d_un.d_ptr);
+	constructors = (const void *const *)(object->link_map->l_addr +
+					     array->d_un.d_ptr);
 	count = size->d_un.d_val / sizeof(void *);
 	for (size_t i = 0; i < count && !image; i++)
 		image = image_started_by(object, constructors[i], start);

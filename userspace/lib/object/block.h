@@ -3,11 +3,13 @@
 #ifndef KOBJC_OBJECT_BLOCK_H
 #define KOBJC_OBJECT_BLOCK_H
 
+#include "arch/cpu.h"
+
 #define KOBJC_BLOCK_INVOKE 16
 
 /* block-stub.S: each stub finds its slot one page above itself. */
 #define KOBJC_STUB_SIZE 16
-#define KOBJC_STUB_PAGE 4096
+#define KOBJC_STUB_PAGE KOBJC_MAX_PAGE_SIZE
 #define KOBJC_SLOT_ENTRY 8
 
 #ifndef __ASSEMBLER__

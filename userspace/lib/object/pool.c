@@ -12,6 +12,7 @@
 
 #include <objc/objc-arc.h>
 
+#include "arch/cpu.h"
 #include "count.h"
 #include "kernel/report.h"
 #include "shadow/thread.h"
@@ -129,28 +130,12 @@ static void drain_thread_pools(void)
 }
 
 /*
- * A caller that wants the reference goes on with "mov %rax, %rdi" and a call.
- * Returns the address after that call, or NULL for any other code. Where the
- * call leads is not asked, as a PLT entry may not be bound yet: the function
- * it reaches proves itself by having that return address.
+ * Where the claimant's call leads is not asked, as a PLT entry may not be bound
+ * yet: the function it reaches proves itself by having that return address.
  */
-static const void *claimant_after(const uint8_t *code)
-{
-	if (code[0] != 0x48 || code[1] != 0x89 || code[2] != 0xc7)
-		return NULL;
-	code += 3;
-	if (code[0] == 0xe8)
-		return code + 5;
-	/* Through the GOT, and what the linker may relax that to. */
-	if ((code[0] == 0xff && code[1] == 0x15) ||
-	    (code[0] == 0x67 && code[1] == 0xe8))
-		return code + 6;
-	return NULL;
-}
-
 id kobjc_return_object(id obj, const void *caller)
 {
-	const void *claimant = claimant_after(caller);
+	const void *claimant = kobjc_claimant_after(caller);
 
 	/* An offer that nobody takes would outlast its object too. */
 	if (!claimant || !obj || kobjc_is_deallocating(obj))

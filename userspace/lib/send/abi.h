@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The structures that clang emits for Apple's modern ABI on x86-64 ELF. */
+/* The structures that clang emits for Apple's modern ABI on 64-bit ELF. */
 #ifndef KOBJC_SEND_ABI_H
 #define KOBJC_SEND_ABI_H
 

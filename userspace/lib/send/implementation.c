@@ -12,13 +12,6 @@ IMP class_getMethodImplementation(Class cls, SEL sel)
 	return kobjc_find_imp(cls, sel, KOBJC_AS_A_MESSAGE) ?: _objc_msgForward;
 }
 
-IMP class_getMethodImplementation_stret(Class cls, SEL sel)
-{
-	IMP imp = class_getMethodImplementation(cls, sel);
-
-	return imp == _objc_msgForward ? _objc_msgForward_stret : imp;
-}
-
 BOOL class_respondsToSelector(Class cls, SEL sel)
 {
 	return cls && sel && kobjc_find_imp(cls, sel, KOBJC_LOOKUP_RESOLVE);

@@ -15,10 +15,7 @@ void kobjc_miss_marker(void);
 void kobjc_forward_marker(void);
 void kobjc_nop(void);
 
-/* Bytes that a trampoline needs for XSAVE, or zero to save the SSE registers. */
-extern uint32_t kobjc_xsave_size;
-/* Whether a message to nil has more than an xmm register to clear. */
-OBJC_EXPORT bool _objc_has_avx;
+/* Learns which vector registers a trampoline must save on this CPU. */
 void kobjc_measure_vector_state(void);
 
 extern void *kobjc_forward_handler;

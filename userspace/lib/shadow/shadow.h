@@ -18,6 +18,8 @@
 #include <stdint.h>
 #include <sys/single_threaded.h>
 
+#include "arch/cpu.h"
+
 #define kobjc_likely(x) __builtin_expect(!!(x), 1)
 #define kobjc_unlikely(x) __builtin_expect(!!(x), 0)
 #define KOBJC_HIDDEN __attribute__((visibility("hidden")))
@@ -30,7 +32,6 @@ enum kobjc_shadow_kind {
 
 #define KOBJC_LEAF_SHIFT 21
 #define KOBJC_BRANCH_SHIFT 35
-#define KOBJC_ADDRESS_BITS 47
 #define KOBJC_LEAF_WORDS (1UL << (KOBJC_LEAF_SHIFT - 4))
 #define KOBJC_BRANCH_LEAVES (1UL << (KOBJC_BRANCH_SHIFT - KOBJC_LEAF_SHIFT))
 #define KOBJC_ROOT_BRANCHES (1UL << (KOBJC_ADDRESS_BITS - KOBJC_BRANCH_SHIFT))
@@ -80,22 +81,12 @@ static inline uint32_t *kobjc_shadow(const void *pointer,
 		       kobjc_shadow_make(pointer, kind);
 }
 
-/*
- * Compare and exchange. Until the process has started a second thread it needs
- * no bus lock, but is still one instruction, which no signal handler can split.
- */
+/* Compare and exchange, which costs less until there is a second thread. */
 static inline bool kobjc_shadow_replace(uint32_t *word, uint32_t *seen,
 					uint32_t value)
 {
-	if (__libc_single_threaded) {
-		bool replaced;
-
-		__asm__ volatile("cmpxchg %3, %1"
-				 : "=@ccz"(replaced), "+m"(*word), "+a"(*seen)
-				 : "r"(value)
-				 : "memory");
-		return replaced;
-	}
+	if (__libc_single_threaded)
+		return kobjc_replace_locally(word, seen, value);
 	return __atomic_compare_exchange_n(word, seen, value, false,
 					   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }

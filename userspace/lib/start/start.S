@@ -4,6 +4,7 @@
  * It is all one COMDAT group, so that linking it twice does no harm.
  */
 
+#include "arch/asm.h"
 #include "send/image-format.h"
 
 #ifdef KOBJC_PLUGIN
@@ -60,8 +61,7 @@ kobjc_image:
 	.section .text.\name, "axG", @progbits, kobjc_start, comdat
 \name:
 	.cfi_startproc
-	lea	kobjc_image(%rip), %rdi
-	jmp	*\function@GOTPCREL(%rip)
+	jump_with_address \function, kobjc_image
 	.cfi_endproc
 	.type	\name, @function
 	.size	\name, . - \name
@@ -82,5 +82,3 @@ kobjc_image:
  */
 	.section .deplibs, "MS", @0x6fff4c04, 1
 	.asciz	"kobjc/keep-sections.lld"
-
-	.section .note.GNU-stack, "", @progbits

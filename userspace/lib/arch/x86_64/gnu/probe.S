@@ -5,6 +5,7 @@
  * send waits for it, so it has the shortest chain of dependent instructions.
  */
 
+#include "arch/asm.h"
 #include "gnu/offsets.h"
 
 /*
@@ -36,32 +37,16 @@
 3:	jmp	\slow
 .endm
 
-.macro function name
-	.text
-	.globl	\name
-	.type	\name, @function
-	.balign	64
-\name:
-	.cfi_startproc
-.endm
-
-.macro end name
-	.cfi_endproc
-	.size	\name, . - \name
-.endm
-
-	function objc_msg_lookup
+	exported objc_msg_lookup, 64
 	test	%rdi, %rdi
 	jz	3f
 	mov	(%rdi), %rax
 	probe	kobjc_msg_lookup
 	end	objc_msg_lookup
 
-	function objc_msg_lookup_super
+	exported objc_msg_lookup_super, 64
 	cmpq	$0, SUPER_SELF(%rdi)
 	je	3f
 	mov	SUPER_CLASS(%rdi), %rax
 	probe	kobjc_msg_lookup_super
 	end	objc_msg_lookup_super
-
-	.section .note.GNU-stack, "", @progbits

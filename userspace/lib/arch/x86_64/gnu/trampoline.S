@@ -4,17 +4,14 @@
  * result in the forms of gcc's __builtin_apply().
  */
 
+#include "arch/asm.h"
+
 #define ARGUMENTS_SIZE 200
 #define ARGUMENT_VECTORS 48
 #define RESULT_VECTORS 64
 
-.macro trampoline name, function, stret
-	.text
-	.globl	\name
-	.hidden	\name
-	.type	\name, @function
-\name:
-	.cfi_startproc
+.macro trampoline name, stret
+	internal \name
 	sub	$ARGUMENTS_SIZE, %rsp
 	.cfi_adjust_cfa_offset ARGUMENTS_SIZE
 	mov	%rax, 8(%rsp)
@@ -30,8 +27,12 @@
 	lea	ARGUMENTS_SIZE + 8(%rsp), %rax
 	mov	%rax, (%rsp)
 
-	mov	%rsp, %rdi
-	call	\function
+	.if	\stret
+	mov	%rsi, %rdi
+	mov	%rdx, %rsi
+	.endif
+	mov	%rsp, %rdx
+	call	kobjc_forward
 
 	.if	\stret
 	mov	40(%rsp), %rax
@@ -50,11 +51,8 @@
 	add	$ARGUMENTS_SIZE, %rsp
 	.cfi_adjust_cfa_offset -ARGUMENTS_SIZE
 	ret
-	.cfi_endproc
-	.size	\name, . - \name
+	end	\name
 .endm
 
-	trampoline kobjc_forward_trampoline, kobjc_forward, 0
-	trampoline kobjc_forward_stret_trampoline, kobjc_forward_stret, 1
-
-	.section .note.GNU-stack, "", @progbits
+	trampoline kobjc_forward_trampoline, 0
+	trampoline kobjc_forward_stret_trampoline, 1

@@ -4,20 +4,8 @@
  * takes the receiver, and the receiver where a method takes the selector, so
  * every other argument is in place already.
  */
+#include "arch/asm.h"
 #include "object/block.h"
-
-.macro function name
-	.globl	\name
-	.hidden	\name
-	.type	\name, @function
-\name:
-	.cfi_startproc
-.endm
-
-.macro end name
-	.cfi_endproc
-	.size	\name, . - \name
-.endm
 
 /* Copied to fill a page of stubs. Passes the stub's slot in r11. */
 	.section .rodata
@@ -28,17 +16,14 @@ kobjc_block_stub:
 	jmp	*KOBJC_SLOT_ENTRY(%r11)
 	.org	0b + KOBJC_STUB_SIZE, 0xcc
 
-	.text
-function kobjc_enter_block
+	internal kobjc_enter_block
 	mov	%rdi, %rsi
 	mov	(%r11), %rdi
 	jmp	*KOBJC_BLOCK_INVOKE(%rdi)
-end kobjc_enter_block
+	end	kobjc_enter_block
 
-function kobjc_enter_block_stret
+	internal kobjc_enter_block_stret
 	mov	%rsi, %rdx
 	mov	(%r11), %rsi
 	jmp	*KOBJC_BLOCK_INVOKE(%rsi)
-end kobjc_enter_block_stret
-
-	.section .note.GNU-stack, "", @progbits
+	end	kobjc_enter_block_stret

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Calling a Method with whatever arguments the caller has passed. */
 
-#include "send/asm.h"
+#include "arch/asm.h"
 
 .macro invoke name, trampoline
 	exported \name

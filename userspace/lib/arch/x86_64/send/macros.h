@@ -7,7 +7,8 @@
 #ifndef KOBJC_SEND_MACROS_H
 #define KOBJC_SEND_MACROS_H
 
-#include "send/asm.h"
+#include "arch/asm.h"
+#include "send/offsets.h"
 
 /* clang-format off */
 

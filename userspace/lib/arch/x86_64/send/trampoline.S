@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The ways from a send into C, with the arguments kept as they were. */
 
-#include "send/asm.h"
+#include "arch/asm.h"
 
 /* The general argument registers and rax, in order, from the frame pointer. */
 #define SAVED(index) (-56 + 8 * (index))(%rbp)

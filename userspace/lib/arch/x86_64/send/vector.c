@@ -14,7 +14,10 @@
 /* The bits of XCR0 that the kernel sets if it saves xmm and ymm registers. */
 #define XCR0_AVX 0x6
 
+/* Bytes that a trampoline needs for XSAVE, or zero to save the SSE registers. */
 uint32_t kobjc_xsave_size;
+/* Whether a message to nil has more than an xmm register to clear. */
+OBJC_EXPORT bool _objc_has_avx;
 bool _objc_has_avx;
 
 static bool kernel_allows_avx(void)

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* Macros for the assembly files. */
-#ifndef KOBJC_SEND_ASM_H
-#define KOBJC_SEND_ASM_H
+#ifndef KOBJC_ARCH_ASM_H
+#define KOBJC_ARCH_ASM_H
 
-#include "offsets.h"
+#include "cpu.h"
 
 /* clang-format off */
 .macro exported name, alignment = 16
 	.text
 	.globl	\name
-	.type	\name, @function
+	.type	\name, %function
 	.balign	\alignment
 \name:
 	.cfi_startproc
@@ -25,7 +25,7 @@
 	.size	\name, . - \name
 .endm
 
-	.section .note.GNU-stack, "", @progbits
+	.section .note.GNU-stack, "", %progbits
 /* clang-format on */
 
-#endif /* KOBJC_SEND_ASM_H */
+#endif /* KOBJC_ARCH_ASM_H */

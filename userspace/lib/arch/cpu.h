@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What the portable code needs of a CPU. Each CPU's cpu.h has:
+ *
+ * KOBJC_ADDRESS_BITS, the width of an address that mmap() gives unasked;
+ * KOBJC_MAX_PAGE_SIZE, which every page size divides;
+ * the functions below, and for assembly the macro jump_with_address.
+ */
+#ifndef KOBJC_ARCH_CPU_H
+#define KOBJC_ARCH_CPU_H
+
+#ifndef __ASSEMBLER__
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Compare and exchange, atomic for this thread's signal handlers at least. */
+static inline bool kobjc_replace_locally(uint32_t *word, uint32_t *seen,
+					 uint32_t value);
+
+/*
+ * If the code at a return address is what ARC compiles to claim the result, the
+ * address after its call. Otherwise NULL.
+ */
+static inline const void *kobjc_claimant_after(const void *return_address);
+
+#endif /* __ASSEMBLER__ */
+
+#if defined(__x86_64__)
+#include "x86_64/cpu.h"
+#else
+#error "kobjc does not support this CPU"
+#endif
+
+#endif /* KOBJC_ARCH_CPU_H */

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/* x86-64's side of arch/cpu.h. */
+#ifndef KOBJC_ARCH_X86_64_CPU_H
+#define KOBJC_ARCH_X86_64_CPU_H
+
+#define KOBJC_ADDRESS_BITS 47
+#define KOBJC_MAX_PAGE_SIZE 4096
+
+#ifdef __ASSEMBLER__
+
+/* clang-format off */
+/* Jumps to @function with the argument @address. loader/constructor.c reads it. */
+.macro jump_with_address function, address
+	lea	\address(%rip), %rdi
+	jmp	*\function@GOTPCREL(%rip)
+.endm
+/* clang-format on */
+
+#else
+
+#include <stddef.h>
+
+/* One instruction, without the bus lock. */
+static inline bool kobjc_replace_locally(uint32_t *word, uint32_t *seen,
+					 uint32_t value)
+{
+	bool replaced;
+
+	__asm__ volatile("cmpxchg %3, %1"
+			 : "=@ccz"(replaced), "+m"(*word), "+a"(*seen)
+			 : "r"(value)
+			 : "memory");
+	return replaced;
+}
+
+/* That code is "mov %rax, %rdi" and a call. */
+static inline const void *kobjc_claimant_after(const void *return_address)
+{
+	const uint8_t *code = return_address;
+
+	if (code[0] != 0x48 || code[1] != 0x89 || code[2] != 0xc7)
+		return NULL;
+	code += 3;
+	if (code[0] == 0xe8)
+		return code + 5;
+	/* Through the GOT, and what the linker may relax that to. */
+	if ((code[0] == 0xff && code[1] == 0x15) ||
+	    (code[0] == 0x67 && code[1] == 0xe8))
+		return code + 6;
+	return NULL;
+}
+
+#endif /* __ASSEMBLER__ */
+#endif /* KOBJC_ARCH_X86_64_CPU_H */
