@@ -90,6 +90,37 @@ TEST(initialize_waits_and_runs_once_in_each_process)
 	CHECK(fork_around(initialize_late, initialize_late));
 }
 
+@interface Ending : Root
+@end
+@implementation Ending
++ (void)initialize
+{
+	[self class];
+	before(KOBJC_IOC_LOOKUP, intrude);
+}
+@end
+
+static void miss_in_ending(void)
+{
+	CHECK_EQ(ask((id)[Ending class], @selector(absent)), FORWARDED);
+}
+
+static void use_ending_and_fork(void)
+{
+	[Ending class];
+	CHECK_QUIET(miss_in_ending);
+}
+
+/* The kernel strands a +initialize whose end it has yet to hear of. */
+TEST(class_that_has_answered_is_initialized_in_the_child)
+{
+	survive_unknown_messages();
+	intrusion = use_ending_and_fork;
+	[Ending class];
+	join_task(&intruder);
+	CHECK(intruder_waited);
+}
+
 static atomic_bool changed;
 
 static void change_subject(void)

@@ -16,7 +16,6 @@ static void end_call(void *cls, const char *how)
 	/* For those who message its instances, and those who message it. */
 	kobjc_happens_before(cls);
 	kobjc_happens_before(*(void **)cls);
-	kobjc_end_private_tables(cls);
 	if (kobjc_options[KOBJC_PRINT_INITIALIZE_METHODS])
 		kobjc_report("INITIALIZE: %s +[%s initialize]", how,
 			     kobjc_front_end.class_name(cls));
@@ -32,6 +31,7 @@ static void report_if_unwound(void **running)
 		return;
 	end_call(*running, "unwound from");
 	kobjc_request(LOOKUP, &request);
+	kobjc_end_private_tables(*running);
 }
 
 void kobjc_call_initialize(struct kobjc_lookup *reply, const void *sel)

@@ -11,7 +11,11 @@ void kobjc_take_offers(const struct kobjc_lookup *reply);
 /* A table that this thread alone may use, or NULL. */
 const struct kobjc_table *kobjc_private_table(void *cls);
 
-/* Around each +initialize that this thread runs. */
+/*
+ * Before each +initialize that this thread runs, and once the kernel has heard
+ * of its end. Any sooner, another thread could use the class and then fork a
+ * child in which the call is stranded.
+ */
 void kobjc_begin_private_tables(void *cls);
 void kobjc_end_private_tables(void *cls);
 

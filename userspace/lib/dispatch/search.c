@@ -48,8 +48,11 @@ static bool ask(struct kobjc_lookup *request)
 
 	request->header.flags |= KOBJC_LOOKUP_OFFERS;
 	for (;;) {
+		void *ended = kobjc_pointer(request->initialized);
 		int error = kobjc_request(LOOKUP, request);
 
+		if (ended)
+			kobjc_end_private_tables(ended);
 		/* No class has a method for what is not a selector. */
 		if (error == -ENOMSG) {
 			request->action = KOBJC_ACTION_FORWARD;
