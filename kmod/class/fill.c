@@ -161,7 +161,8 @@ static unsigned int guess(struct kobjc_runtime *rt, struct kobjc_class *cls,
 
 /*
  * The best guess after a flush is what the table held before. This looks those
- * selectors up again, as many as one reader may.
+ * selectors up again, as many as one reader may. It cannot sleep, so it leaves
+ * out those that the process has aimed at the end of a long chain of probes.
  */
 static unsigned int refill(struct kobjc_runtime *rt, struct kobjc_class *cls)
 {
@@ -174,20 +175,26 @@ static unsigned int refill(struct kobjc_runtime *rt, struct kobjc_class *cls)
 		return 0;
 	WRITE_ONCE(cache->flushed, false);
 
+	/* It searches as a reader, even under the lock. */
+	rcu_read_lock();
 	for (i = 0; i < kobjc_table_buckets(cache->table); i++) {
+		struct kobjc_bucket *bucket = &cache->table->buckets[i];
 		struct kobjc_method_ref method;
 		struct kobjc_bucket entry;
 
 		if (!kobjc_reader_step(&reader))
 			break;
-		if (kobjc_bucket_read(&cache->table->buckets[i], &entry) &&
+		if (kobjc_bucket_read(bucket, &entry) &&
 		    entry.imp == rt->miss_imp &&
 		    !(entry.selector & KOBJC_BUCKET_OWN) &&
+		    kobjc_table_probes(cache->table, bucket, entry.selector) <=
+			    KOBJC_MAX_PROBES &&
 		    kobjc_search_imp(rt, cls,
 				     kobjc_key_selector(rt, entry.selector),
 				     &reader, &method, &entry.imp))
 			count += kobjc_cache_store(rt, cls, &entry, &reader);
 	}
+	rcu_read_unlock();
 	return count;
 }
 

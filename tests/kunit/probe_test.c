@@ -162,6 +162,32 @@ static void aimed_selectors_do_not_blow_a_table_up(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, listed, 12 * 13 / 2);
 }
 
+/* Each would walk the whole chain under a spinlock, with no chance to sleep. */
+static void refill_leaves_out_aimed_selectors(struct kunit *test)
+{
+	struct subject *cls = new_subject(0);
+	char *text = fake_alloc(64);
+	u64 selector = new_selector(text, 8);
+	u32 i;
+
+	for (; cls->count < 12; selector = rival_of(selector, text)) {
+		MUST(ASK(ADD_METHOD, add_method, .cls = sym(cls->name),
+			 .selector = selector, .imp = sym("imp"),
+			 .method = fake_address(
+				 fake_alloc(sizeof(struct kobjc_method)))));
+		send(cls, selector);
+	}
+	MUST(ASK(FLUSH, subject));
+	send(cls, selector);
+
+	for (i = 0; i < 12; i++) {
+		selector = cls->selectors[i];
+		EXPECT_TEXT(fake_text(fake_probe(cls->table, selector)),
+			    probes(cls->table, selector) <= 8 ? "imp" :
+								"(miss)");
+	}
+}
+
 static void sent_selector_gets_its_bucket_before_a_guess(struct kunit *test)
 {
 	char *text = fake_alloc(64), methods[64];
@@ -184,6 +210,7 @@ static struct kunit_case probe_cases[] = {
 	KUNIT_CASE(classes_of_many_sources_stay_quick),
 	KUNIT_CASE(one_run_never_collides_and_shares_lines),
 	KUNIT_CASE(aimed_selectors_do_not_blow_a_table_up),
+	KUNIT_CASE(refill_leaves_out_aimed_selectors),
 	KUNIT_CASE(sent_selector_gets_its_bucket_before_a_guess),
 	{}
 };
