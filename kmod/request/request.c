@@ -53,6 +53,7 @@ static const struct kobjc_request_format formats[] = {
 	FORMAT(SET_SUPERCLASS, set_superclass, 48, 0),
 	FORMAT(SET_VERSION, set_version, 48, 0),
 	FORMAT(ADD_METHOD, add_method, 80, KOBJC_ADD_METHOD_REPLACE),
+	FORMAT(ADD_METHODS, add_methods, 56, 0),
 	FORMAT(ADD_LISTS, add_lists, 56, 0),
 	FORMAT(METHOD_IMP, method_imp, 56,
 	       KOBJC_METHOD_SET | KOBJC_METHOD_EXCHANGE),
@@ -117,6 +118,8 @@ static int run_locked(struct kobjc_runtime *rt, unsigned int command,
 		return kobjc_set_version(rt, &request->set_version);
 	case KOBJC_IOC_ADD_METHOD:
 		return kobjc_add_method(rt, &request->add_method);
+	case KOBJC_IOC_ADD_METHODS:
+		return kobjc_add_methods(rt, &request->add_methods);
 	case KOBJC_IOC_ADD_LISTS:
 		return kobjc_add_lists(rt, &request->add_lists);
 	case KOBJC_IOC_METHOD_IMP:

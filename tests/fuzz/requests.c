@@ -341,6 +341,18 @@ static void build_add_method(struct call *call)
 		must_give(call, ENOMSG);
 }
 
+static void build_add_methods(struct call *call)
+{
+	struct kobjc_add_methods *request = &call->request.add_methods;
+	struct kobjc_lists_desc lists = {};
+
+	choose_lists(&lists);
+	request->cls = choose_half();
+	request->methods = lists.methods;
+	request->count = lists.method_count;
+	request->reserved = lists.reserved;
+}
+
 static void build_add_lists(struct call *call)
 {
 	struct kobjc_add_lists *request = &call->request.add_lists;
@@ -426,6 +438,7 @@ const struct kind kinds[] = {
 	KIND(SET_SUPERCLASS, set_superclass, 4, build_set_superclass, NULL),
 	KIND(SET_VERSION, set_version, 1, build_set_version, NULL),
 	KIND(ADD_METHOD, add_method, 6, build_add_method, NULL),
+	KIND(ADD_METHODS, add_methods, 3, build_add_methods, NULL),
 	KIND(ADD_LISTS, add_lists, 1, build_add_lists, NULL),
 	KIND(METHOD_IMP, method_imp, 5, build_method_imp, NULL),
 	KIND(NOTICE, notice, 2, build_nothing, finish_notice),

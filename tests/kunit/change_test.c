@@ -276,6 +276,27 @@ static void move_refusals(struct kunit *test)
 	EXPECT_SEND("Leaf", "+side", "Left+side");
 }
 
+static void many_methods_are_added_unless_present(struct kunit *test)
+{
+	struct kobjc_lists_desc many =
+		fake_lists("Many", "-own -inherited -new -new", '-');
+	struct kobjc_method *methods = fake_at(many.methods);
+
+	methods[3].imp = sym("second");
+	fake_class("Root", NULL, "-inherited");
+	fake_class("Sub", "Root", "-own");
+	fake_map();
+	EXPECT_SEND("Sub", "-inherited", "Root-inherited");
+	EXPECT_SEND("Sub", "-new", "(forward)");
+
+	MUST(ASK(ADD_METHODS, add_methods, .cls = sym("Sub"),
+		 .methods = many.methods, .count = many.method_count));
+	EXPECT_SEND("Sub", "-own", "Sub-own");
+	EXPECT_SEND("Sub", "-inherited", "Many-inherited");
+	EXPECT_SEND("Sub", "-new", "Many-new");
+	EXPECT_SEND("Root", "-inherited", "Root-inherited");
+}
+
 static void added_lists_go_in_front(struct kunit *test)
 {
 	fake_class("Root", NULL, "")->lists.protocols = sym("Own");
@@ -325,6 +346,7 @@ static struct kunit_case change_cases[] = {
 	KUNIT_CASE(exchange_is_both_or_neither),
 	KUNIT_CASE(new_superclass_serves_both_halves),
 	KUNIT_CASE(move_refusals),
+	KUNIT_CASE(many_methods_are_added_unless_present),
 	KUNIT_CASE(added_lists_go_in_front),
 	KUNIT_CASE(version_outlives_the_last_category),
 	KUNIT_CASE(moved_class_is_flushed_with_its_new_ancestors),

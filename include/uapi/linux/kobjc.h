@@ -807,6 +807,25 @@ struct kobjc_add_method {
 };
 
 /**
+ * struct kobjc_add_methods - Add many methods to one class, all or none
+ * @header: No flags.
+ * @cls: The class or metaclass.
+ * @methods: Address of an array of &struct kobjc_method. One whose selector the
+ *           class has a method for is passed over.
+ * @count: Its length.
+ * @reserved: Zero.
+ *
+ * Since version 2.
+ */
+struct kobjc_add_methods {
+	struct kobjc_header header;
+	__u64 cls;
+	__u64 methods;
+	__u32 count;
+	__u32 reserved;
+};
+
+/**
  * struct kobjc_add_lists - Put lists in front of a class's others
  * @header: No flags.
  * @cls: The class or metaclass.
@@ -1118,6 +1137,7 @@ union kobjc_request {
 	struct kobjc_set_superclass set_superclass;
 	struct kobjc_set_version set_version;
 	struct kobjc_add_method add_method;
+	struct kobjc_add_methods add_methods;
 	struct kobjc_add_lists add_lists;
 	struct kobjc_method_imp method_imp;
 	struct kobjc_notice notice;
@@ -1159,5 +1179,6 @@ union kobjc_request {
 #define KOBJC_IOC_METHOD_IMP KOBJC_IOC(23) /* struct kobjc_method_imp */
 #define KOBJC_IOC_NOTICE KOBJC_IOC(24) /* struct kobjc_notice */
 #define KOBJC_IOC_INSPECT KOBJC_IOC(25) /* struct kobjc_inspect */
+#define KOBJC_IOC_ADD_METHODS KOBJC_IOC(26) /* struct kobjc_add_methods */
 
 #endif /* _UAPI_LINUX_KOBJC_H */
