@@ -29,8 +29,8 @@ endef
 
 gnu_tests = $(foreach compiler,gcc clang,$(eval $(call gnu_test,$(compiler),$(1),$(2),$(3))))
 
-$(foreach name,bundles classes encodings exceptions fork forwarding initialize methods \
-	properties protocols selectors threads,$(call gnu_tests,$(name),root.m $(name).m))
+$(foreach name,additions bundles classes encodings exceptions fork forwarding initialize \
+	methods properties protocols selectors threads,$(call gnu_tests,$(name),root.m $(name).m))
 $(call gnu_tests,cxx-ivars,cxx-ivars.mm,-lstdc++)
 $(call gnu_tests,load-order,load-order.c)
 $(call gnu_tests,libinner.so,bundles/inner.m,-shared -fPIC)

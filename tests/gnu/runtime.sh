@@ -3,8 +3,8 @@
 # The API of GCC's runtime, on that runtime and on ours.
 . "$(dirname "$0")/compare.sh"
 
-compare_programs bundles classes cxx-ivars encodings forwarding load-order \
-	methods properties protocols selectors
+compare_programs additions bundles classes cxx-ivars encodings forwarding \
+	load-order methods properties protocols selectors
 
 test_both_compilers_in_one_process() {
 	expect_same 0 "$programs/gcc/bundles" "$programs/clang/libinner.so"

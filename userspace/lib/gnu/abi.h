@@ -42,8 +42,11 @@ struct objc_method {
 };
 
 struct kobjc_method_list {
-	void *unused;
+	/* An older list of the same class. */
+	struct kobjc_method_list *next;
 	int count;
+	/* Padding as compiled. In a list made at run time, the most it can hold. */
+	int room;
 	struct objc_method methods[];
 };
 
@@ -83,8 +86,10 @@ struct kobjc_protocol_list {
 #define KOBJC_INFO_META (1UL << 1)
 /* The superclass is a pointer, and so is that of each ancestor. */
 #define KOBJC_INFO_LINKED (1UL << 8)
-/* It, or a descendant, may have a method cached. */
+/* It, or a descendant, has been sent a message, so the kernel has realized it. */
 #define KOBJC_INFO_MESSAGED (1UL << 9)
+/* It, or a descendant, has a table in which a send can hit. */
+#define KOBJC_INFO_CACHED (1UL << 12)
 #define KOBJC_INFO_CONSTRUCTING (1UL << 10)
 /* It is in the tree that orders one round of +load methods. */
 #define KOBJC_INFO_LOADING (1UL << 11)

@@ -36,6 +36,20 @@ void kobjc_class_prepare(Class cls)
 	meta->cache = cls->cache;
 }
 
+void kobjc_class_add_methods(Class cls, struct kobjc_method_list *list)
+{
+	if (!list)
+		return;
+	list->next = cls->methods;
+	cls->methods = list;
+}
+
+void kobjc_class_mark_chain(Class cls, unsigned long info)
+{
+	for (; cls && !kobjc_class_is(cls, info); cls = cls->superclass)
+		kobjc_class_mark(cls, info);
+}
+
 bool kobjc_class_take_name(Class cls)
 {
 	struct kobjc_name *entry = kobjc_names_enter(&classes, cls->name);

@@ -18,6 +18,12 @@ extern Class kobjc_object_class;
 /* Joins @cls and its metaclass, and gives each a table that always misses. */
 void kobjc_class_prepare(Class cls);
 
+/* Puts @list, which may be NULL, in front of those that @cls has. */
+void kobjc_class_add_methods(Class cls, struct kobjc_method_list *list);
+
+/* Marks @cls and its ancestors, which are linked. */
+void kobjc_class_mark_chain(Class cls, unsigned long info);
+
 /* Returns false if another class has the name. */
 bool kobjc_class_take_name(Class cls);
 

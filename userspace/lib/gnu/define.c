@@ -26,20 +26,27 @@ static bool has_sent_name(const struct kobjc_method_list *list)
 static void queue(Class cls, struct objc_category *category,
 		  const struct kobjc_binary *binary)
 {
-	const struct kobjc_definition definition = {
+	struct kobjc_definition definition = {
 		.cls = cls,
 		.category = category,
 		.binary = binary,
-		.load = kobjc_find_load(category ? category->class_methods :
-						   cls->isa->methods),
+		.instance_methods = category ? category->instance_methods :
+					       cls->methods,
+		.class_methods = category ? category->class_methods :
+					    cls->isa->methods,
 	};
 
+	definition.load = kobjc_find_load(definition.class_methods);
+	if (category) {
+		kobjc_class_add_methods(cls, category->instance_methods);
+		kobjc_class_add_methods(cls->isa, category->class_methods);
+	}
 	kobjc_queue_definition(&definition);
 	if (definition.load)
 		kobjc_queue_load(&definition);
 
 	/* A cached answer would keep a send from ever missing. */
-	if (category && kobjc_class_is(cls, KOBJC_INFO_MESSAGED) &&
+	if (category && kobjc_class_is(cls, KOBJC_INFO_CACHED) &&
 	    (has_sent_name(category->instance_methods) ||
 	     has_sent_name(category->class_methods)))
 		kobjc_map_queued();

@@ -31,18 +31,26 @@ static bool is_initialized(Class cls)
 	       kobjc_class_table(cls->peer)->mask;
 }
 
-/* From here on, a new category must reach the kernel at once: see define.c. */
 static void mark_messaged(Class cls)
 {
 	if (kobjc_class_is(cls, KOBJC_INFO_MESSAGED))
 		return;
 
 	KOBJC_HOLD(kobjc_table_lock);
-	if (kobjc_class_link(cls))
-		return;
-	for (; cls && !kobjc_class_is(cls, KOBJC_INFO_MESSAGED);
-	     cls = cls->superclass)
-		kobjc_class_mark(cls, KOBJC_INFO_MESSAGED);
+	kobjc_class_mark_chain(cls, KOBJC_INFO_MESSAGED);
+}
+
+/* From here on a change must reach the kernel at once, as must any before it. */
+void kobjc_take_table(void *half, const struct kobjc_table *table)
+{
+	Class cls = kobjc_nonmeta(half);
+
+	if (!kobjc_class_is(cls, KOBJC_INFO_CACHED)) {
+		KOBJC_HOLD(kobjc_table_lock);
+		kobjc_map_queued();
+		kobjc_class_mark_chain(cls, KOBJC_INFO_CACHED);
+	}
+	kobjc_class_set_table(half, table);
 }
 
 /*
@@ -54,11 +62,11 @@ static uintptr_t ask(Class cls, SEL sel)
 	struct kobjc_lookup request;
 
 	KOBJC_HOLD_RUNTIME(!is_initialized(cls));
-	mark_messaged(kobjc_nonmeta(cls));
 	request = request_for(cls, sel, KOBJC_LOOKUP_INITIALIZE);
 
 	for (;;) {
 		kobjc_search(&request);
+		mark_messaged(kobjc_nonmeta(cls));
 		if (request.action != KOBJC_ACTION_INITIALIZE)
 			return request.imp;
 		kobjc_call_initialize(&request, sel_registerName("initialize"));

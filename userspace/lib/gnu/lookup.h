@@ -5,6 +5,9 @@
 
 #include "abi.h"
 
+/* Stores a table that the kernel has offered for a class or a metaclass. */
+void kobjc_take_table(void *half, const struct kobjc_table *table);
+
 /* The method that a message would run, or NULL. Sends +initialize first. */
 IMP kobjc_find_imp(Class cls, SEL sel);
 

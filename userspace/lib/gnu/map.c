@@ -30,6 +30,9 @@ static size_t definition_count, definition_room;
 
 static const struct kobjc_binary *latest_binary;
 
+/* Consecutive methods of one class. They are older than any queued definition. */
+static struct kobjc_add_methods additions;
+
 /* Read without the lock. */
 static bool has_queued;
 
@@ -66,8 +69,11 @@ static struct kobjc_lists_desc describe_methods(struct kobjc_method_list *list)
 	};
 }
 
-static struct kobjc_class_desc describe_class(Class cls)
+static struct kobjc_class_desc
+describe_class(const struct kobjc_definition *definition)
 {
+	Class cls = definition->cls;
+
 	return (struct kobjc_class_desc){
 		.cls = kobjc_address(cls),
 		.metaclass = kobjc_address(cls->isa),
@@ -76,8 +82,8 @@ static struct kobjc_class_desc describe_class(Class cls)
 		.flags = cls->superclass ? 0 : KOBJC_CLASS_ROOT,
 		.instance_start = cls->instance_size,
 		.instance_size = cls->instance_size,
-		.lists = describe_methods(cls->methods),
-		.meta_lists = describe_methods(cls->isa->methods),
+		.lists = describe_methods(definition->instance_methods),
+		.meta_lists = describe_methods(definition->class_methods),
 	};
 }
 
@@ -91,8 +97,8 @@ describe_category(const struct kobjc_definition *definition)
 		.cls = kobjc_address(definition->cls),
 		.name = kobjc_address(category->name),
 		.flags = definition->load ? KOBJC_CATEGORY_NONLAZY : 0,
-		.lists = describe_methods(category->instance_methods),
-		.meta_lists = describe_methods(category->class_methods),
+		.lists = describe_methods(definition->instance_methods),
+		.meta_lists = describe_methods(definition->class_methods),
 	};
 }
 
@@ -130,7 +136,7 @@ static void add_definition(struct batch *batch,
 		image->category_count++;
 		return;
 	}
-	batch->classes[batch->class_count++] = describe_class(each->cls);
+	batch->classes[batch->class_count++] = describe_class(each);
 	image->class_count++;
 	if (each->load) {
 		batch->nonlazy[batch->nonlazy_count++] =
@@ -170,6 +176,13 @@ static void report_images(const struct batch *batch)
 			     batch->images[i].category_count);
 }
 
+static void send_additions(void)
+{
+	if (additions.count)
+		kobjc_request_or_die(ADD_METHODS, &additions, "add methods");
+	additions.count = 0;
+}
+
 void kobjc_map_queued(void)
 {
 	struct kobjc_map_images request = {};
@@ -180,6 +193,7 @@ void kobjc_map_queued(void)
 	if (!has_queued)
 		return;
 
+	send_additions();
 	batch = take_batch();
 	names = kobjc_copy_new_names(&name_count);
 	if (name_count) {
@@ -206,16 +220,35 @@ void kobjc_map_queued(void)
 	free(batch.nonlazy);
 }
 
-static void map_for(Class cls, SEL sel)
+/* A framework copies one class's methods to another, dozens in a row. */
+void kobjc_queue_method(Class cls, Method method)
 {
-	const char *absent;
+	Method next =
+		(Method)kobjc_pointer(additions.methods) + additions.count;
 
-	KOBJC_HOLD(kobjc_table_lock);
-	absent = kobjc_class_link(cls);
+	if (!additions.count || method != next || definition_count) {
+		kobjc_map_queued();
+		additions.cls = kobjc_address(cls);
+		additions.methods = kobjc_address(method);
+	}
+	additions.count++;
+	__atomic_store_n(&has_queued, true, __ATOMIC_RELAXED);
+}
+
+void kobjc_require_ancestors(Class cls)
+{
+	const char *absent = kobjc_class_link(cls);
+
 	if (absent)
 		kobjc_fatal(
 			"cannot use class %s: its ancestor %s is not loaded",
 			cls->name, absent);
+}
+
+static void map_for(Class cls, SEL sel)
+{
+	KOBJC_HOLD(kobjc_table_lock);
+	kobjc_require_ancestors(cls);
 	kobjc_map_queued();
 	if (sel && !kobjc_name_is_unique(sel->name))
 		kobjc_selector_make_unique(sel);

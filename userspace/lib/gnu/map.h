@@ -13,15 +13,23 @@ struct kobjc_definition {
 	/* NULL for the class itself. */
 	struct objc_category *category;
 	const struct kobjc_binary *binary;
+	struct kobjc_method_list *instance_methods;
+	struct kobjc_method_list *class_methods;
 	/* Its own +load, or NULL. */
 	Method load;
 };
 
-/* The caller of these three holds the table lock. */
+/* The caller of these five holds the table lock. */
 
 void kobjc_queue_selectors(struct objc_selector *selectors,
 			   const struct kobjc_binary *binary);
 void kobjc_queue_definition(const struct kobjc_definition *definition);
+
+/* For a method that @cls lacks, and that no send can find without a miss. */
+void kobjc_queue_method(Class cls, Method method);
+
+/* Links @cls. Without one of its ancestors that is fatal. */
+void kobjc_require_ancestors(Class cls);
 
 /* Maps all that is queued, except what waits for a superclass. */
 void kobjc_map_queued(void);

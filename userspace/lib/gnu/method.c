@@ -8,13 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/list.h"
 #include "kernel/report.h"
 #include "kernel/request.h"
 #include "lock.h"
 #include "lookup.h"
 #include "map.h"
-#include "method.h"
+#include "method-list.h"
 
 KOBJC_EXPORT Method class_getInstanceMethod(Class cls, SEL sel)
 {
@@ -38,46 +37,6 @@ KOBJC_EXPORT Method class_getClassMethod(Class cls, SEL sel)
 		       NULL;
 }
 
-Method *class_copyMethodList(Class cls, unsigned int *count)
-{
-	if (!cls) {
-		if (count)
-			*count = 0;
-		return NULL;
-	}
-	kobjc_prepare_request(cls, NULL);
-	return (Method *)kobjc_copy_list(KOBJC_LIST_METHODS, cls, count);
-}
-
-KOBJC_EXPORT BOOL class_addMethod(Class cls, SEL sel, IMP imp,
-				  const char *types)
-{
-	struct kobjc_add_method request = {
-		.cls = kobjc_address(cls),
-		.imp = (uintptr_t)imp,
-	};
-	Method method;
-
-	if (!cls || !sel || !imp || !types || !*types)
-		return false;
-	request.selector = kobjc_prepare_request(cls, sel);
-
-	method = kobjc_must(malloc(sizeof(*method) + strlen(types) + 1));
-	method->name = kobjc_pointer(request.selector);
-	method->types = memcpy(method + 1, types, strlen(types) + 1);
-	method->imp = imp;
-	request.method = kobjc_address(method);
-
-	if (kobjc_warn_on(kobjc_request(ADD_METHOD, &request), &request.header,
-			  "add a method") ||
-	    request.existing) {
-		free(method);
-		return false;
-	}
-	sel_registerTypedName(method->name, method->types);
-	return true;
-}
-
 /* The caller holds the table lock. Returns the IMP that @method had. */
 static IMP change_imp(uint32_t how, Method method, Method other, IMP imp)
 {
@@ -88,6 +47,7 @@ static IMP change_imp(uint32_t how, Method method, Method other, IMP imp)
 		.imp = (uintptr_t)imp,
 	};
 
+	kobjc_map_queued();
 	kobjc_request_or_die(METHOD_IMP, &request, "change a method's IMP");
 	__atomic_store_n(&method->imp, imp, __ATOMIC_RELEASE);
 	return (IMP)request.imp;

@@ -11,6 +11,7 @@
 #include "kernel/startup.h"
 #include "load.h"
 #include "lock.h"
+#include "lookup.h"
 #include "validate.h"
 #include "wait.h"
 
@@ -80,11 +81,6 @@ static const char *class_name(void *cls)
 	return class_getName(cls);
 }
 
-static void set_table(void *cls, const struct kobjc_table *table)
-{
-	kobjc_class_set_table(cls, table);
-}
-
 static void note_arena(void)
 {
 	__atomic_store_n(&kobjc_unique_names, (uintptr_t)kobjc_arena,
@@ -99,7 +95,7 @@ static void start_library(void)
 		.forward_imp = KOBJC_FORWARD_MARKER,
 		.nop_imp = KOBJC_FORWARD_MARKER,
 		.class_name = class_name,
-		.set_table = set_table,
+		.set_table = kobjc_take_table,
 	};
 	kobjc_refuse_other_front_end();
 	kobjc_read_options();

@@ -9,7 +9,7 @@
 #include "kernel/request.h"
 #include "lock.h"
 #include "map.h"
-#include "method.h"
+#include "method-list.h"
 #include "wait.h"
 
 /* The extra bytes begin at @size, which clang makes more than a class needs. */
@@ -33,6 +33,7 @@ static void free_half(Class half)
 		free((void *)half->ivars->ivars[i].type);
 	}
 	free(half->ivars);
+	kobjc_free_added_methods(half);
 	for (list = half->protocols; list; list = next) {
 		next = list->next;
 		free(list);
@@ -132,18 +133,10 @@ KOBJC_EXPORT void objc_registerClassPair(Class cls)
 KOBJC_EXPORT void objc_disposeClassPair(Class cls)
 {
 	struct kobjc_subject request = { .cls = kobjc_address(cls) };
-	Method *methods[2];
 
 	if (!is_under_construction(cls))
 		return;
-	methods[0] = class_copyMethodList(cls, NULL);
-	methods[1] = class_copyMethodList(cls->isa, NULL);
+	kobjc_prepare_request(cls, NULL);
 	kobjc_request_or_die(DISPOSE_PAIR, &request, "dispose of a class");
-
-	for (int i = 0; i < 2; i++) {
-		for (Method *method = methods[i]; method && *method; method++)
-			free(*method);
-		free((void *)methods[i]);
-	}
 	free_pair(cls);
 }
