@@ -7,7 +7,7 @@
 include tests/runtime/programs.mk
 
 BENCH := $(B)/bench
-BENCH_GROUPS := sends variety probes objects entries memory cold changes libraries gnu size
+BENCH_GROUPS := sends variety probes objects entries memory cold fork changes libraries gnu size
 ROWS := $(BENCH_GROUPS)
 
 PACKAGES_bench += $(INLINE_PACKAGES) libobjc-12-dev python3
@@ -77,8 +77,8 @@ $(BENCH)/$(1)/classes-%.o: $(BENCH)/src/classes-%.m tests/bench/hierarchy.h \
 	@mkdir -p $$(@D)
 	$$(Q)$$(BENCH_CC) -O0 -fPIC $$(bench_cflags-$(1)) -c -o $$@ $$<
 
-$(BENCH)/$(1)/objects: tests/bench/objects.m $(BENCH)/sample.o $(bench_needs-$(1)) \
-		| $(if $(filter kobjc%,$(1)),$(LIB_FILES))
+$(BENCH)/$(1)/objects $(BENCH)/$(1)/owner: $(BENCH)/$(1)/%: tests/bench/%.m \
+		$(BENCH)/sample.o $(bench_needs-$(1)) | $(if $(filter kobjc%,$(1)),$(LIB_FILES))
 	$$(call say,OBJC)
 	@mkdir -p $$(@D)
 	$$(Q)$$(BENCH_CC) $$(bench_cflags-$(1)) -o $$@ $$(filter %.m %.o,$$^) \
@@ -92,6 +92,8 @@ $(BENCH)/$(1)/nsobject.o: tests/objects/nsobject.m $(bench_needs-$(1))
 
 $(foreach root,$(BENCH_ROOTS),$(eval $(call bench_program,$(1),$(root),$(root),0,main.m changes.m)))
 $(eval $(call bench_program,$(1),large,short,$(BENCH_PARTS),main.m changes.m))
+$(eval $(call bench_program,$(1),forks,short,0,forks.m))
+$(eval $(call bench_program,$(1),forks-large,short,$(BENCH_PARTS),forks.m))
 $(eval $(call bench_program,$(1),libshort.so,short,0,main.m changes.m,-shared -fPIC))
 
 # The same program, main() and all, in a shared library.
@@ -149,7 +151,8 @@ bench_group-cold := $(BENCH)/kobjc/large \
 	$(call bench_files,kobjc $(BENCH_PEERS),short)
 bench_group-libraries := $(call bench_files,kobjc $(BENCH_PEERS),libraries)
 bench_group-gnu := gnu-bench-programs
-bench_group-changes := $(call bench_files,kobjc $(BENCH_PEERS),short)
+bench_group-fork := $(call bench_files,kobjc $(BENCH_PEERS),forks forks-large)
+bench_group-changes := $(BENCH)/kobjc/owner $(call bench_files,kobjc $(BENCH_PEERS),short)
 bench_group-size := $(call bench_files,kobjc kobjc-inline,short nsobject.o)
 
 .PHONY: bench

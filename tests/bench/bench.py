@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from chart import chart
+from fork_rows import fork, fork_qemu_jobs, fork_uml_jobs
 from gnu_rows import gnu, gnu_profiled_jobs, gnu_qemu_jobs, gnu_uml_jobs
 from measure import Job, Samples, no_samples
 from rows import COLLIDING_ROOTS, GROUPS, OBJECT_WORK, PEERS, Figure, Row, Verdict
@@ -23,6 +24,7 @@ GUEST_MIB = 3072
 LAUNCHES = 5
 TURNS = 15
 
+GROUPS["fork"] = ("Fork (QEMU)", fork)
 GROUPS["gnu"] = ("Programs built for GCC's runtime (UML)", gnu)
 
 
@@ -58,6 +60,7 @@ def uml_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
             Job("objects", ["objects"], with_arc, LAUNCHES, work),
             Job("threaded", ["objects", "thread"], with_arc, LAUNCHES, work),
         ],
+        "fork": fork_uml_jobs(plain),
         "gnu": gnu_uml_jobs(LAUNCHES, TURNS),
         "entries": [Job("entries", ["entries", "./more.so"], ["kobjc"], 1, {})],
         "memory": [
@@ -77,11 +80,13 @@ def qemu_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
             Job("change-short", ["short", "changes"], plain, 5, {}),
             Job("change-large", ["large", "changes"], ["kobjc"], 5, {}),
         ],
+        "fork": fork_qemu_jobs(plain, LAUNCHES, TURNS),
         "gnu": gnu_qemu_jobs(),
         "changes": [
             Job("imps", ["short", "changes"], plain, 5, {}),
             Job("additions", ["short", "additions"], ["kobjc"], 3, {}),
             Job("waiters", ["short", "waiters"], plain, 1, {}),
+            Job("owner", ["owner"], ["kobjc"], 3, {}),
         ],
         "libraries": [
             Job(f"dlopen-{step}", ["libraries", step, ".", "../c"], plain, 1, {})

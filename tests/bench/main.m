@@ -6,27 +6,8 @@
 
 #include <linux/kobjc.h>
 #include <stdint.h>
-#include <sys/wait.h>
 
 #define CLASS_TABLE_WORD 2
-
-static void time_fork(void)
-{
-	double start = nanoseconds();
-	pid_t child = fork();
-	int status;
-
-	if (!child)
-		_exit([objects[0] FIRST_METHOD:0] != 1);
-	REQUIRE(child > 0 && waitpid(child, &status, 0) == child && !status);
-	printf("fork %f\n", nanoseconds() - start);
-}
-
-static void time_changes(void)
-{
-	time_fork();
-	time_setting_imps();
-}
 
 /* Only for kobjc: reads the first object's table as a send does. */
 static void count_probes(void)
@@ -57,7 +38,7 @@ int main(int argc, char **argv)
 	if (argc == 1)
 		return 0;
 	if (!strcmp(argv[1], "changes"))
-		time_changes();
+		time_setting_imps();
 	else if (!strcmp(argv[1], "additions"))
 		time_additions();
 	else if (!strcmp(argv[1], "waiters"))

@@ -212,15 +212,14 @@ def cold(samples: Samples) -> Iterator[Row]:
     yield growth(result, large["kobjc"], small["kobjc"], 12)
 
     # Half as much again allows for noise; a cost by all classes would be 10.
-    for figure, title, unit, per, limit in [
-        ("leaf", "set a leaf's IMP", "us", 1e3, 1.5),
-        ("root", "set the root's IMP", "us", 1e3, None),
-        ("fork", "fork, send, exit", "ms", 1e6, None),
+    for figure, title, limit in [
+        ("leaf", "set a leaf's IMP", 1.5),
+        ("root", "set the root's IMP", None),
     ]:
         small = samples[f"change-short/{figure}"]
         large = samples[f"change-large/{figure}"]
-        yield row(f"{title}, 1,000", unit, small, per)
-        result = row(f"{title}, 10,000", unit, large, per)
+        yield row(f"{title}, 1,000", "us", small, 1e3)
+        result = row(f"{title}, 10,000", "us", large, 1e3)
         if limit:
             growth(result, large["kobjc"], small["kobjc"], limit)
         yield result
@@ -247,6 +246,12 @@ def changes(samples: Samples) -> Iterator[Row]:
     busy = samples["waiters/busy"]
     result = row("1,500 threads await +initialize", "% CPU", busy)
     result.at_most("kobjc", busy["kobjc"], 1)
+    yield result
+
+    small, large = samples["owner/small"], samples["owner/large"]
+    yield row("free an association, of 12,000", "us", small, 1e3)
+    result = row("free an association, of 384,000", "us", large, 1e3)
+    result.at_most("over 12,000", ratios(large["kobjc"], small["kobjc"]), 3)
     yield result
 
 
