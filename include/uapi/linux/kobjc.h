@@ -219,7 +219,8 @@ struct kobjc_create {
  * @arena: The mapping's address.
  *
  * The mapping keeps a runtime alive, so a process that has lost its file
- * descriptor opens the device again and sends this.
+ * descriptor can open the device again and send this. &struct kobjc_reclaim
+ * needs no right to the device.
  *
  * Errors: ENOENT if no arena is mapped there, EBUSY as above.
  */
@@ -229,8 +230,33 @@ struct kobjc_attach {
 };
 
 /**
+ * struct kobjc_reclaim - Get a file descriptor for the file behind a mapping
+ * @header: No flags. Only its size and cookie are used.
+ * @fd: Out: a new close-on-exec file descriptor, or a negative errno.
+ * @reserved: Zero.
+ *
+ * This is no ioctl, since its sender has nothing to send one to. It lies at the
+ * first byte after the arena, and madvise(MADV_WILLNEED) on the arena or on a
+ * parked clone submits it. The advice does nothing, and leaves @fd as it was,
+ * unless a valid request is there and the runtime is the caller's or nobody's.
+ */
+struct kobjc_reclaim {
+	struct kobjc_header header;
+	__s32 fd;
+	__u32 reserved;
+};
+
+/*
+ * Return zero and no file descriptor. The copy's file goes into an inaccessible
+ * mapping of one page, which fork copies and the child reclaims the file from.
+ * It replaces whatever was mapped KOBJC_PARK_OFFSET bytes after the arena's end.
+ */
+#define KOBJC_CLONE_PARK (1U << 0)
+#define KOBJC_PARK_OFFSET KOBJC_ARENA_GRANULE
+
+/**
  * struct kobjc_clone - Copy the runtime, ahead of a fork by this thread
- * @header: No flags.
+ * @header: KOBJC_CLONE_PARK, or no flags.
  * @cookie: Out: the copy's cookie.
  *
  * Returns a new close-on-exec file descriptor. The copy belongs to no address
@@ -676,9 +702,12 @@ struct kobjc_lookup {
 	struct kobjc_offer offers[KOBJC_MAX_OFFERS];
 };
 
+/* For KOBJC_IOC_DISPOSE_PAIR: give the same answer, but remove nothing. */
+#define KOBJC_DISPOSE_CHECK (1U << 0)
+
 /**
  * struct kobjc_subject - A request that only names a class
- * @header: No flags.
+ * @header: KOBJC_DISPOSE_CHECK, or no flags.
  * @cls: The class.
  *
  * KOBJC_IOC_WAIT sleeps while another thread's +initialize keeps this thread
