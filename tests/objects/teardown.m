@@ -2,6 +2,8 @@
 /* The order in which objects, pools, classes and plug-ins end. */
 #include "probe.h"
 
+#define PLUGIN "libtenant.so"
+
 static char key;
 
 /* Keeps its memory, so that a message after -dealloc is seen and survived. */
@@ -151,6 +153,135 @@ TEST(popping_a_pool_that_is_gone_is_fatal)
 	CHECK_FATAL(pop_inner_after_outer, "not open");
 	CHECK_FATAL(pop_after_another_took_its_place, "not open");
 	CHECK_FATAL(pop_another_threads, "not open");
+}
+
+static Class make_class(Class superclass, const char *name)
+{
+	Class cls = objc_allocateClassPair(superclass, name, 0);
+
+	objc_registerClassPair(cls);
+	return cls;
+}
+
+static void *plugin;
+
+static Class load_tenant(void)
+{
+	plugin = dlopen(PLUGIN, RTLD_NOW);
+	REQUIRE(plugin);
+	return objc_getClass("Tenant");
+}
+
+TEST(a_plugins_classes_outlast_what_any_of_them_owns)
+{
+	Class tenant = load_tenant(), lodger = objc_getClass("Lodger");
+	Class copy = objc_duplicateClass(tenant, "Copy", 0);
+	id weak_copy = nil;
+
+	objc_storeWeak(&weak_copy, copy);
+	when_released_by(copy, ^{
+		event("copy");
+	});
+	when_released_by(lodger, ^{
+		[[lodger new] autorelease];
+		when_released_by(tenant, ^{
+			event("%s", class_getName([tenant self]));
+		});
+	});
+	@autoreleasepool {
+		dlclose(plugin);
+	}
+	CHECK_EVENTS("copy Tenant");
+	CHECK(!objc_loadWeak(&weak_copy));
+}
+
+static void send_to_copy_of_unloaded_class(void)
+{
+	id obj = class_createInstance(
+		objc_duplicateClass(load_tenant(), "Copy", 0), 0);
+
+	[obj hash];
+	dlclose(plugin);
+	/* One of these gets the bytes of the copy's table. */
+	for (int i = 0; i < 20; i++) {
+		char name[] = { 'A' + i, '\0' };
+
+		[class_createInstance(make_class([NSObject class], name), 0)
+			hash];
+	}
+	[obj hash];
+}
+
+TEST(a_duplicate_of_an_unloaded_class_takes_no_message)
+{
+	CHECK_FATAL(send_to_copy_of_unloaded_class, "hash", "is not a class");
+}
+
+static Class last_class;
+static bool last_class_is_expected, has_sender;
+static unsigned long sends;
+
+/* Called by the destructor of a library that the plug-in depends on. */
+void last_words(void)
+{
+	if (!last_class)
+		return;
+	/* The second send to end began after the plug-in's destructor. */
+	__atomic_store_n(&sends, 0, __ATOMIC_RELAXED);
+	while (has_sender && __atomic_load_n(&sends, __ATOMIC_RELAXED) < 2)
+		sched_yield();
+	CHECK_EQ(!!objc_getClass("Tenant"), last_class_is_expected);
+	if (last_class_is_expected)
+		CHECK([[last_class new] isKindOfClass:last_class]);
+	_exit(42);
+}
+
+static void exit_with_plugin(void)
+{
+	last_class = load_tenant();
+	last_class_is_expected = true;
+	exit(0);
+}
+
+static void close_plugin(void)
+{
+	dlclose(plugin);
+	last_class_is_expected = false;
+}
+
+static void close_plugin_during_exit(void)
+{
+	atexit(close_plugin);
+	exit_with_plugin();
+}
+
+TEST(exit_unloads_nothing_but_a_dlclose_within_it_does)
+{
+	CHECK_EQ(run_child(exit_with_plugin).status, 42);
+	CHECK_EQ(run_child(close_plugin_during_exit).status, 42);
+}
+
+static void *send_for_ever(void *obj)
+{
+	for (;;) {
+		[(id)obj hash];
+		__atomic_add_fetch(&sends, 1, __ATOMIC_RELAXED);
+	}
+}
+
+static void exit_while_a_thread_sends(void)
+{
+	pthread_t thread;
+
+	REQUIRE(!pthread_create(&thread, NULL, send_for_ever,
+				[load_tenant() new]));
+	has_sender = true;
+	exit_with_plugin();
+}
+
+TEST(a_thread_may_send_to_a_plugins_object_during_exit)
+{
+	CHECK_EQ(run_child(exit_while_a_thread_sends).status, 42);
 }
 
 int main(int argc, char **argv)

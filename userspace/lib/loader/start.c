@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * What each image's constructor and destructor do. The library is an image too,
- * and its constructor runs before any other.
+ * What each image's constructor does. The library is an image too, and its
+ * constructor runs before any other.
  */
 
 #include <dlfcn.h>
@@ -14,13 +14,11 @@
 #include "kernel/fork.h"
 #include "kernel/options.h"
 #include "kernel/report.h"
-#include "kernel/request.h"
 #include "kernel/startup.h"
 #include "load.h"
 #include "map.h"
-#include "object/lifetime.h"
-#include "reflect/class.h"
 #include "reflect/listener.h"
+#include "send/class.h"
 #include "send/lookup.h"
 #include "send/send.h"
 #include "unify.h"
@@ -93,7 +91,7 @@ static void add_new_images(struct kobjc_image *starting)
 	free(found);
 }
 
-/* A destructor would be too late for this, and cannot tell exit from dlclose. */
+/* A destructor would be too late for this. */
 static void pin(const struct kobjc_image *image)
 {
 	const char *path = kobjc_object_at(image)->l_name;
@@ -168,54 +166,4 @@ kobjc_image_start(struct kobjc_image *image)
 const char *kobjc_unavailable_reason(void)
 {
 	return kobjc_try_startup();
-}
-
-/* Leaves out a class that the dynamic loader has bound to another image's. */
-static void visit_own_classes(const struct kobjc_image *image,
-			      void (*function)(Class cls))
-{
-	for (Class *cls = image->classes.start; cls < image->classes.stop;
-	     cls++) {
-		if (kobjc_object_at(*cls) != kobjc_object_at(image))
-			continue;
-		function((*cls)->isa);
-		function(*cls);
-	}
-}
-
-static void forget_class_object(Class cls)
-{
-	kobjc_forget_object((id)cls);
-}
-
-static void unmap(const struct kobjc_loaded_image *loaded)
-{
-	struct kobjc_unmap_image request = {
-		.image = kobjc_address(loaded->image),
-	};
-
-	if (kobjc_options[KOBJC_PRINT_IMAGES])
-		kobjc_report("IMAGES: unmapping %s", loaded->path);
-	kobjc_request_or_die(UNMAP_IMAGE, &request, "unload an image");
-	visit_own_classes(loaded->image, kobjc_class_retire);
-}
-
-__attribute__((visibility("default"))) void
-kobjc_image_stop(struct kobjc_image *image)
-{
-	struct kobjc_loaded_image *found;
-
-	/* This may release objects of the image's own classes. */
-	if (image->state == KOBJC_IMAGE_MAPPED)
-		visit_own_classes(image, forget_class_object);
-
-	kobjc_lock_images();
-	found = kobjc_image_at(image);
-	if (found) {
-		if (image->state == KOBJC_IMAGE_MAPPED)
-			unmap(found);
-		kobjc_remove_image(found);
-	}
-	image->state = KOBJC_IMAGE_UNMAPPED;
-	kobjc_unlock_images();
 }
