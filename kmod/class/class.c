@@ -225,15 +225,16 @@ void kobjc_class_set_realized(struct kobjc_runtime *rt, struct kobjc_class *cls)
 		kobjc_count(&rt->stats.realized, 1);
 }
 
-/* Makes @cls the newest subclass of @super, which may be NULL. */
+/*
+ * Makes @cls the newest subclass of @super, which may be NULL. If it has cached
+ * anything, the caller flushes its tree.
+ */
 void kobjc_class_link(struct kobjc_class *cls, struct kobjc_class *super)
 {
 	hlist_del_init(&cls->rw->sibling);
 	WRITE_ONCE(cls->rw->super, super);
 	if (super)
 		hlist_add_head(&cls->rw->sibling, &super->rw->subclasses);
-	if (cls->cached)
-		kobjc_class_set_cached(super);
 }
 
 int kobjc_class_tables_init(struct kobjc_runtime *rt)

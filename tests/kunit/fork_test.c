@@ -3,6 +3,7 @@
 
 #include <linux/mman.h>
 
+#include "base/reader.h"
 #include "fake.h"
 
 /* Goes on as the child, on the case's own thread. Returns the parent. */
@@ -63,6 +64,7 @@ static void carry_on(struct kobjc_handle *handle)
 	fake_use(handle);
 	EXPECT_SEND("Copy", "-a", "Root-a");
 	EXPECT_SEND("Lazy", "-a", "Second-a");
+	EXPECT_SEND("Sub", "-c", "Added-c");
 	EXPECT_SEND("Sub", "+new", "(forward)");
 	EXPECT_TEXT(fake_take_log(), "Root+initialize(Lazy)");
 	EXPECT_REFUSAL(ASK(DISPOSE_PAIR, subject, .cls = sym("Pair")), -EBUSY,
@@ -245,6 +247,18 @@ static void misses_fill_the_caches_of_both_sides(struct kunit *test)
 		    "(forward)");
 }
 
+/* Its store would go to one arena alone, while a sender may be in both. */
+static void copy_overtakes_the_other_sides_reader(struct kunit *test)
+{
+	struct kobjc_runtime *shared = fake.rt;
+	struct kobjc_reader reader;
+
+	fork_process();
+	KUNIT_ASSERT_TRUE(test, kobjc_reader_start(shared, &reader));
+	unshare();
+	KUNIT_EXPECT_FALSE(test, kobjc_reader_is_valid(shared, &reader));
+}
+
 static void first_use_stays_on_its_side(struct kunit *test)
 {
 	struct kobjc_handle *parent;
@@ -398,6 +412,7 @@ static void failed_copy_leaves_the_runtime_shared(struct kunit *test)
 
 static struct kunit_case sharing_cases[] = {
 	KUNIT_CASE(misses_fill_the_caches_of_both_sides),
+	KUNIT_CASE(copy_overtakes_the_other_sides_reader),
 	KUNIT_CASE(first_use_stays_on_its_side),
 	KUNIT_CASE(last_sharer_changes_it_in_place),
 	KUNIT_CASE(each_side_hears_from_its_own_resolver),

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What each change enters in the journal. */
 
+#include "base/reader.h"
 #include "fake.h"
 
 static u64 entries_seen;
@@ -100,11 +101,23 @@ static void some_changes_concern_everything(struct kunit *test)
 	KUNIT_EXPECT_NOT_NULL(test, strstr(news(), "*:*"));
 }
 
+/* Or an old answer could be memoized under the new generation. */
+static void entry_overtakes_readers(struct kunit *test)
+{
+	struct kobjc_reader reader;
+
+	map_chain();
+	KUNIT_ASSERT_TRUE(test, kobjc_reader_start(fake.rt, &reader));
+	MUST(ASK(SET_VERSION, set_version, .cls = sym("Sub"), .version = 1));
+	KUNIT_EXPECT_FALSE(test, kobjc_reader_is_valid(fake.rt, &reader));
+}
+
 static struct kunit_case journal_cases[] = {
 	KUNIT_CASE(change_is_entered_for_every_heir),
 	KUNIT_CASE(change_with_many_heirs_is_entered_once),
 	KUNIT_CASE(removal_is_entered_with_its_methods),
 	KUNIT_CASE(some_changes_concern_everything),
+	KUNIT_CASE(entry_overtakes_readers),
 	{}
 };
 

@@ -342,6 +342,25 @@ static void offer_in_a_cycle_lasts_until_any_call_ends(struct kunit *test)
 	EXPECT_TEXT(offers_of("Theirs", "+make"), "+Theirs(any)");
 }
 
+/* The end of this thread's call is not the end of its superclass's. */
+static void offer_below_a_cycle_is_never_for_all(struct kunit *test)
+{
+	struct fake_thread *other = fake_thread_start();
+
+	fake_class("Mine", NULL, "+make +initialize");
+	fake_class("Theirs", NULL, "+make +initialize");
+	fake_class("Sub", "Theirs", "");
+	fake_map();
+	offers_of("Mine", "+make");
+	fake.thread = other;
+	offers_of("Theirs", "+make");
+	fake.thread = NULL;
+	fake_start_waiting(other, "Mine");
+
+	offers_of("Sub", "+make");
+	EXPECT_TEXT(offers_of("Sub", "+make"), "+Sub(any)");
+}
+
 static void asking_for_a_method_fills_nothing(struct kunit *test)
 {
 	u64 table;
@@ -362,6 +381,7 @@ static struct kunit_case fill_cases[] = {
 	KUNIT_CASE(one_miss_offers_both_halves),
 	KUNIT_CASE(offer_is_private_until_the_topmost_call_ends),
 	KUNIT_CASE(offer_in_a_cycle_lasts_until_any_call_ends),
+	KUNIT_CASE(offer_below_a_cycle_is_never_for_all),
 	KUNIT_CASE(asking_for_a_method_fills_nothing),
 	{}
 };
