@@ -5,15 +5,29 @@
 
 VERSION := 0.1.0
 
-ARCH := x86_64
+# CPUs have the kernel's names. HOST_ARCH is the one that make runs on.
+HOST_ARCH := $(subst aarch64,arm64,$(shell uname -m))
+ARCH := $(HOST_ARCH)
+ifeq ($(filter x86_64 arm64,$(ARCH)),)
+$(error kobjc does not support ARCH=$(ARCH): choose x86_64 or arm64)
+endif
+CROSS := $(filter-out $(HOST_ARCH),$(ARCH))
+TRIPLET := $(subst arm64,aarch64,$(ARCH))-linux-gnu
+CROSS_COMPILE := $(if $(CROSS),$(TRIPLET)-)
+CLANG_TARGET := $(if $(CROSS),--target=$(TRIPLET))
 
-B := $(CURDIR)/build
+B := $(CURDIR)/build/$(CROSS)
 override B := $(abspath $(B))
 
 ifeq ($(origin CC),default)
-CC := gcc
+CC := $(CROSS_COMPILE)gcc
 endif
+ifeq ($(origin AR),default)
+AR := $(CROSS_COMPILE)ar
+endif
+HOSTCC ?= gcc
 CLANG ?= clang
+override CLANG := $(strip $(CLANG) $(CLANG_TARGET))
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Werror
 
@@ -27,7 +41,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 
 define HELP
-Building
+Building (ARCH=arm64 cross-builds, for these goals and for run and test)
   all             The library, kobjc-run and the kobjc command (the default).
   examples        The programs in userspace/examples.
   module          kobjc.ko, for the running kernel or the one in KDIR=.

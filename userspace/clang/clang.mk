@@ -12,7 +12,7 @@ WRAPPERS := $(WRAPPER_NAMES:%=$(B)/bin/%)
 all: $(WRAPPERS)
 
 $(WRAPPERS): userspace/clang/kobjc-clang
-	$(Q)install -D -m 755 $< $@
+	$(Q)sed 's/@TARGET@/$(CLANG_TARGET)/' $< | install -D -m 755 /dev/stdin $@
 
 .PHONY: install-clang uninstall-clang
 install-clang uninstall-clang: INTO = $(DESTDIR)$(PREFIX)

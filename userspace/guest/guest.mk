@@ -14,20 +14,27 @@ GUEST_CONFIGS := $(addprefix $(GUEST_DIR)/,common.config uml.config debug.config
 GUEST := $(KOBJC_RUN) $(KOBJC_KERNEL) $(GUEST_CONFIGS) $(GUEST_DIR)/init \
 	$(GUEST_DIR)/module
 
-GUEST_PACKAGES := gcc gcc-12 libc6-dev linux-source-6.12 flex bison bc \
-	libelf-dev xz-utils cpio kmod qemu-system-x86
+GUEST_PACKAGES-x86_64 := linux-source-6.12 flex bison bc qemu-system-x86
+GUEST_PACKAGES-arm64 := qemu-system-arm
+GUEST_PACKAGES := gcc gcc-12 libc6-dev libelf-dev xz-utils cpio kmod \
+	$(GUEST_PACKAGES-$(ARCH)) $(if $(CROSS),g++-$(subst _,-,$(TRIPLET)))
+
+# A cross build has a kobjc-run for this machine, and one for the guest's CPU.
+TARGET_RUN := $(B)/$(if $(CROSS),guest-)bin/kobjc-run
+GUEST += $(TARGET_RUN)
 
 GUEST_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DKOBJC_VERSION='"$(VERSION)"' \
-	$(WARNINGS)
+	-DKOBJC_GUEST_IS_ARM64=$(if $(filter arm64,$(ARCH)),1,0) $(WARNINGS)
 GUEST_SHARED := userspace/guest/protocol.c userspace/guest/protocol.h
 
 all: $(GUEST)
 
-$(KOBJC_RUN): $(wildcard userspace/guest/host/*.[ch]) $(GUEST_SHARED)
+$(sort $(KOBJC_RUN) $(TARGET_RUN)): $(wildcard userspace/guest/host/*.[ch]) $(GUEST_SHARED)
 	$(call say,CC)
 	$(Q)mkdir -p $(@D)
-	$(Q)$(CC) $(GUEST_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ \
-		$(filter %.c,$^)
+	$(Q)$(if $(filter $(TARGET_RUN),$@), \
+		$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -DKOBJC_GUEST_IS_CROSS=0, \
+		$(HOSTCC) -O2 -DKOBJC_GUEST_IS_CROSS=1) $(GUEST_CFLAGS) -o $@ $(filter %.c,$^)
 
 # Static, since it runs before the host's files are mounted. Without debug
 # information, so that every checkout shares one cached initramfs.
@@ -37,7 +44,14 @@ $(GUEST_DIR)/init: $(wildcard userspace/guest/init/*.[ch]) $(GUEST_SHARED)
 	$(Q)$(CC) $(GUEST_CFLAGS) -O2 -static -s -o $@ $(filter %.c,$^)
 
 $(KOBJC_KERNEL): userspace/guest/kobjc-kernel
-	$(Q)install -D -m 755 $< $@
+	$(Q)sed 's/@ARCH@/$(ARCH)/' $< | install -D -m 755 /dev/stdin $@
+
+# $(call guest_usr,PACKAGES), in a recipe: the guest's /usr, with those added.
+guest_usr = $$($(KOBJC_KERNEL) usr $(1))
+# $(call guest_libraries,PACKAGES): flags for a cross build to link with them. The
+# compiler searches its own C library first.
+guest_libraries = $(if $(CROSS),$$(for usr in $(call guest_usr,$(1)); do \
+	echo -Wl,-L$$usr/lib/$(TRIPLET) -Wl,-rpath-link,$$usr/lib/$(TRIPLET); done))
 
 $(GUEST_CONFIGS): $(GUEST_DIR)/%: userspace/guest/%
 	$(Q)install -D -m 644 $< $@
@@ -52,7 +66,7 @@ $(GUEST_DIR)/module:
 .PHONY: install-guest uninstall-guest
 install-guest: INTO = $(DESTDIR)$(PREFIX)/libexec/kobjc
 install-guest: $(GUEST)
-	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/bin' $(KOBJC_RUN)
+	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/bin' $(TARGET_RUN)
 	install -D -m 755 -t '$(INTO)' $(KOBJC_KERNEL) $(GUEST_DIR)/init
 	install -m 644 -t '$(INTO)' $(GUEST_CONFIGS)
 	rm -rf '$(INTO)/module'
@@ -65,3 +79,7 @@ uninstall-guest:
 	cd '$(DESTDIR)$(PREFIX)/libexec/kobjc' 2>/dev/null || exit 0; \
 	rm -rf module init kobjc-kernel $(notdir $(GUEST_CONFIGS)) && \
 	rmdir --ignore-fail-on-non-empty "$$PWD"
+
+# The kobjc command runs in the guest. Its libraries' headers suit every CPU.
+$(B)/bin/kobjc: private TOOL_LDLIBS += $(call guest_libraries,$(TOOL_PACKAGES))
+$(B)/bin/kobjc: | $(KOBJC_KERNEL)

@@ -147,7 +147,7 @@ static void refuse_escape(const char *program, const char *library)
 		    program, other);
 }
 
-void choose_gnu_library(const char *command)
+static void choose_here(const char *command)
 {
 	char *library = installed_path("lib/kobjc/gnu/libobjc.so.4");
 	char *program = find_program(command);
@@ -160,4 +160,15 @@ void choose_gnu_library(const char *command)
 		refuse_escape(program, library);
 	free(program);
 	free(library);
+}
+
+void choose_gnu_library(struct options *options)
+{
+	/* Only the guest's own loader can read the guest's programs. */
+	if (IS_CROSS)
+		options->command = prepend_words(
+			prepend_words(options->command, "--gnu", "--"),
+			installed_path("guest-bin/kobjc-run"), "--timeout=0");
+	else
+		choose_here(options->command[0]);
 }

@@ -9,6 +9,10 @@
 
 #define MAX_MAKE_VARIABLES 32
 
+/* The build says which CPU the guest has, and whether it is not this one. */
+#define IS_ARM64 (KOBJC_GUEST_IS_ARM64 != 0)
+#define IS_CROSS (KOBJC_GUEST_IS_CROSS != 0)
+
 enum guest { GUEST_ANY, GUEST_UML, GUEST_QEMU };
 
 struct options {
@@ -32,6 +36,7 @@ struct options {
 struct boot_files {
 	char *image;
 	char *initramfs;
+	char *usr;
 	char *module;
 };
 
@@ -65,13 +70,14 @@ char *format_string(const char *format, ...)
 FILE *open_buffer(char **bytes, size_t *size);
 void open_pipe(int ends[2]);
 FILE *read_command(char **argv, bool quiet, pid_t *pid);
+char **prepend_words(char **argv, char *first, char *second);
 char *installed_path(const char *name);
 
 /* options.c */
 void parse_options(struct options *options, int argc, char **argv);
 
 /* gnu.c */
-void choose_gnu_library(const char *command);
+void choose_gnu_library(struct options *options);
 
 /* prepare.c */
 void prepare_boot_files(struct boot_files *files, const char *kernel,

@@ -25,13 +25,28 @@ enum { CHANNEL_IN_FD = 3, CHANNEL_OUT_FD, CONSOLE_FD, FIRST_UNUSED_FD };
 /* UML gives the place of a fault at the level of information. */
 #define UML_KERNEL_ARGUMENTS "kobjc_guest=uml con=null ssl=null loglevel=7"
 /* The last four spare the guest work that is slow or unreliable under TCG. */
-#define QEMU_KERNEL_ARGUMENTS             \
-	"kobjc_guest=qemu console=ttyS0 " \
+#define QEMU_KERNEL_ARGUMENTS                        \
+	"kobjc_guest=qemu console=" QEMU_CONSOLE " " \
 	"loglevel=5 mitigations=off no_timer_check cryptomgr.notests"
 
-#define QEMU_SHARE(tag, path)                                    \
-	"-virtfs", ("local,security_model=none,multidevs=remap," \
-		    "mount_tag=" tag ",path=" path)
+#if IS_ARM64
+#define QEMU "qemu-system-aarch64"
+#define QEMU_PACKAGE "qemu-system-arm"
+#define QEMU_MACHINE "virt"
+/* It checks branch targets. QEMU's own way to sign pointers is the quick one. */
+#define QEMU_CPU "max,pauth-impdef=on,sve=off,sme=off"
+#define QEMU_CONSOLE "ttyAMA0"
+#else
+#define QEMU "qemu-system-x86_64"
+#define QEMU_PACKAGE "qemu-system-x86"
+/*
+ * The default machine computes its interrupt routes in an ACPI loop, which
+ * times out on the debug kernel. Five-level paging slows TCG down.
+ */
+#define QEMU_MACHINE "q35,sata=off,smbus=off"
+#define QEMU_CPU "max,la57=off"
+#define QEMU_CONSOLE "ttyS0"
+#endif
 
 static char *kernel_command_line(const char *specific,
 				 const struct options *options)
@@ -110,22 +125,33 @@ static _Noreturn void exec_uml(const struct machine *machine,
 	die("cannot run %s: %m", argv[0]);
 }
 
-/*
- * Not KVM: /dev/kvm can exist and hang. Five-level paging slows TCG down. The
- * default machine computes its interrupt routes in an ACPI loop, which times
- * out on the debug kernel.
- */
+static char *qemu_share(const char *tag, const char *path)
+{
+	char *option;
+	size_t size;
+	FILE *stream = open_buffer(&option, &size);
+
+	fprintf(stream,
+		"local,security_model=none,multidevs=remap,mount_tag=%s,path=",
+		tag);
+	for (; *path; path++)
+		fprintf(stream, *path == ',' ? "%c," : "%c", *path);
+	fclose(stream);
+	return option;
+}
+
+/* Not KVM: /dev/kvm can exist and hang. */
 static _Noreturn void exec_qemu(const struct boot_files *files,
 				const struct options *options)
 {
 	/* clang-format off */
 	char *argv[] = {
-		"qemu-system-x86_64", "-nodefaults", "-no-user-config",
+		QEMU, "-nodefaults", "-no-user-config",
 		"-no-reboot", "-display", "none", "-nic", "none",
-		"-machine", "q35,sata=off,smbus=off",
+		"-machine", QEMU_MACHINE,
 		"-accel", options->one_thread ? "tcg,thread=single" :
 						"tcg,thread=multi",
-		"-cpu", "max,la57=off",
+		"-cpu", QEMU_CPU,
 		"-smp", "2", "-m", format_string("%u", options->memory),
 		"-kernel", files->image, "-initrd", files->initramfs,
 		"-append", kernel_command_line(QEMU_KERNEL_ARGUMENTS, options),
@@ -134,13 +160,14 @@ static _Noreturn void exec_qemu(const struct boot_files *files,
 					  CHANNEL_IN_FD),
 		"-device", "virtio-serial-pci,max_ports=2",
 		"-device", "virtserialport,chardev=channel,nr=1",
-		QEMU_SHARE("root", "/"), QEMU_SHARE("usr", "/usr"),
+		"-virtfs", qemu_share("root", "/"),
+		"-virtfs", qemu_share("usr", files->usr),
 		NULL,
 	};
 	/* clang-format on */
 
 	execvp(argv[0], argv);
-	die("cannot run %s (package qemu-system-x86): %m", argv[0]);
+	die("cannot run %s (package %s): %m", QEMU, QEMU_PACKAGE);
 }
 
 static void set_up_descriptors(int channel, int console)

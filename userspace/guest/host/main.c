@@ -25,19 +25,9 @@ static _Noreturn void run_here(const struct options *options)
 {
 	char **command = options->command;
 
-	if (options->timeout) {
-		size_t count = 0;
-
-		while (command[count])
-			count++;
-		command = (char **)calloc(count + 3, sizeof(*command));
-		if (!command)
-			die("out of memory");
-		command[0] = "timeout";
-		command[1] = format_string("%u", options->timeout);
-		for (size_t i = 0; i < count; i++)
-			command[i + 2] = options->command[i];
-	}
+	if (options->timeout)
+		command = prepend_words(command, "timeout",
+					format_string("%u", options->timeout));
 	execvp(command[0], command);
 	err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_INVOKE, "%s",
 	    command[0]);
@@ -68,6 +58,7 @@ static void run_in_guest(struct outcome *outcome, enum guest guest,
 	machine_stop(&machine);
 	free(files.image);
 	free(files.initramfs);
+	free(files.usr);
 	free(files.module);
 }
 
@@ -114,7 +105,7 @@ int main(int argc, char **argv)
 
 	parse_options(&options, argc, argv);
 	if (options.gnu)
-		choose_gnu_library(options.command[0]);
+		choose_gnu_library(&options);
 	if (!options.needs_guest && device_is_usable())
 		run_here(&options);
 

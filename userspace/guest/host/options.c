@@ -23,6 +23,7 @@ static const char usage[] =
 	"Each of these asks for a guest:\n"
 	"  --guest uml|qemu        default: uml, or qemu where UML cannot run\n"
 	"  --kernel 6.1|6.12|debug QEMU's kernel (default: 6.1)\n"
+	"                          arm64 has 6.12-16k, and neither debug nor uml\n"
 	"  --one-thread            QEMU's CPUs take turns, as tracing needs\n"
 	"  --memory MIB            default: 1024\n"
 	"  --make NAME=VALUE       a variable for building kobjc.ko\n"
@@ -66,6 +67,8 @@ static unsigned int parse_number(const char *what, const char *text, long min)
 
 static enum guest parse_guest(const char *text)
 {
+	if (!strcmp(text, "uml") && IS_ARM64)
+		die("there is no User-Mode Linux for arm64: choose qemu");
 	if (!strcmp(text, "uml"))
 		return GUEST_UML;
 	if (!strcmp(text, "qemu"))
@@ -75,10 +78,11 @@ static enum guest parse_guest(const char *text)
 
 static const char *parse_kernel(const char *text)
 {
-	if (!strcmp(text, "6.1") || !strcmp(text, "6.12") ||
-	    !strcmp(text, "debug"))
+	const char *own = IS_ARM64 ? "6.12-16k" : "debug";
+
+	if (!strcmp(text, "6.1") || !strcmp(text, "6.12") || !strcmp(text, own))
 		return text;
-	die("unknown kernel '%s': choose 6.1, 6.12 or debug", text);
+	die("unknown kernel '%s': choose 6.1, 6.12 or %s", text, own);
 }
 
 static void add_make_variable(struct options *options, char *text)
@@ -153,6 +157,8 @@ void parse_options(struct options *options, int argc, char **argv)
 	int option;
 
 	*options = (struct options){
+		.guest = IS_ARM64 ? GUEST_QEMU : GUEST_ANY,
+		.needs_guest = IS_CROSS,
 		.hang_timeout = DEFAULT_HANG_TIMEOUT,
 		.memory = DEFAULT_MEMORY,
 		.kernel_arguments = "",

@@ -35,6 +35,7 @@ void prepare_boot_files(struct boot_files *files, const char *kernel,
 
 	files->image = read_line(paths);
 	files->initramfs = read_line(paths);
+	files->usr = read_line(paths);
 	files->module = options->no_module ? NULL : read_line(paths);
 
 	fclose(paths);

@@ -75,6 +75,23 @@ FILE *read_command(char **argv, bool quiet, pid_t *pid)
 	return output;
 }
 
+char **prepend_words(char **argv, char *first, char *second)
+{
+	size_t count = 0;
+	char **longer;
+
+	while (argv[count])
+		count++;
+	longer = (char **)calloc(count + 3, sizeof(*longer));
+	if (!longer)
+		die("out of memory");
+	longer[0] = first;
+	longer[1] = second;
+	for (size_t i = 0; i < count; i++)
+		longer[i + 2] = argv[i];
+	return longer;
+}
+
 /* Relative to this program, so that build and installed trees can be moved. */
 char *installed_path(const char *name)
 {
