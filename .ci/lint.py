@@ -72,7 +72,7 @@ CHECKS_OFF_IN_TESTS = (
     "-bugprone-unsafe-functions",
 )
 DEFAULT_FLAGS = ["-D_GNU_SOURCE", "-Iinclude", "-Iinclude/uapi", "-fblocks"]
-DEFAULT_FLAGS += ["-Itests/runtime", "-fobjc-runtime=macosx-10.15", "-w"]
+DEFAULT_FLAGS += ["-Iuserspace/lib", "-Itests/runtime", "-fobjc-runtime=macosx-10.15", "-w"]
 PARSING_FLAG = re.compile(r"-([DUIm]|std=|f(no-)?(objc|exceptions|constant|ms-))")
 
 

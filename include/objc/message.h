@@ -6,7 +6,6 @@
  *	((int (*)(id, SEL, double))objc_msgSend)(obj, sel, 1.5);
  *
  * gcc warns about that unless the cast pointer is first put in a variable.
- * The _stret forms are for methods that return a structure in memory.
  */
 #ifndef _OBJC_MESSAGE_H_
 #define _OBJC_MESSAGE_H_
@@ -35,8 +34,27 @@ struct objc_super {
 /* Sends @sel to @self. A message to nil returns zero. */
 OBJC_DISPATCH_(id, objc_msgSend, id self, SEL sel, ...);
 
-/* A message to nil leaves the result's memory as it was. */
+/* Sends @sel to to->receiver, using the methods of to->super_class. */
+OBJC_DISPATCH_(id, objc_msgSendSuper, struct objc_super *to, SEL sel, ...);
+
+/* Calls @method's implementation with its selector. @self is not nil. */
+OBJC_DISPATCH_(id, method_invoke, id self, Method method, ...);
+
+/* An IMP that passes the message to the objc_setForwardHandler() function. */
+OBJC_DISPATCH_(id, _objc_msgForward, id self, SEL sel, ...);
+
+/* On arm64 the functions above serve for every type of result. */
+#ifdef __x86_64__
+
+/*
+ * For methods that return a structure in memory. A message to nil leaves that
+ * memory as it was.
+ */
 OBJC_DISPATCH_(void, objc_msgSend_stret, id self, SEL sel, ...);
+OBJC_DISPATCH_(void, objc_msgSendSuper_stret, struct objc_super *to, SEL sel,
+	       ...);
+OBJC_DISPATCH_(void, method_invoke_stret, id self, Method method, ...);
+OBJC_DISPATCH_(void, _objc_msgForward_stret, id self, SEL sel, ...);
 
 /* For methods that return long double. */
 OBJC_DISPATCH_(long double, objc_msgSend_fpret, id self, SEL sel, ...);
@@ -44,18 +62,7 @@ OBJC_DISPATCH_(long double, objc_msgSend_fpret, id self, SEL sel, ...);
 /* For methods that return _Complex long double. */
 OBJC_DISPATCH_(void, objc_msgSend_fp2ret, id self, SEL sel, ...);
 
-/* Sends @sel to to->receiver, using the methods of to->super_class. */
-OBJC_DISPATCH_(id, objc_msgSendSuper, struct objc_super *to, SEL sel, ...);
-OBJC_DISPATCH_(void, objc_msgSendSuper_stret, struct objc_super *to, SEL sel,
-	       ...);
-
-/* Calls @method's implementation with its selector. @self is not nil. */
-OBJC_DISPATCH_(id, method_invoke, id self, Method method, ...);
-OBJC_DISPATCH_(void, method_invoke_stret, id self, Method method, ...);
-
-/* IMPs that pass the message to the objc_setForwardHandler() function. */
-OBJC_DISPATCH_(id, _objc_msgForward, id self, SEL sel, ...);
-OBJC_DISPATCH_(void, _objc_msgForward_stret, id self, SEL sel, ...);
+#endif /* __x86_64__ */
 
 #ifdef __clang__
 #pragma clang diagnostic pop

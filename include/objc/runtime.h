@@ -229,7 +229,9 @@ OBJC_EXPORT Method class_getClassMethod(Class cls, SEL sel);
  * _stret form). Initializes @cls.
  */
 OBJC_EXPORT IMP class_getMethodImplementation(Class cls, SEL sel);
+#ifdef __x86_64__
 OBJC_EXPORT IMP class_getMethodImplementation_stret(Class cls, SEL sel);
+#endif
 
 /* Whether instances of @cls have a method for @sel. */
 OBJC_EXPORT BOOL class_respondsToSelector(Class cls, SEL sel);

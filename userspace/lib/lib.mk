@@ -6,6 +6,7 @@ LIB_SONAME := libkobjc.so.1
 LIB_SHARED_LAYERS := kernel dispatch shadow
 LIB_LAYERS := $(LIB_SHARED_LAYERS) send protocol object reflect loader
 LIB_ARCH := userspace/lib/arch/$(ARCH)
+include $(LIB_ARCH)/cpu.mk
 # $(call layer_sources,LAYERS). The CPU's folder has a part of some layers.
 layer_sources = $(wildcard $(foreach layer,$(1),$(foreach top,userspace/lib $(LIB_ARCH), \
 	$(addprefix $(top)/$(layer)/*,.c .m .S))))
@@ -14,7 +15,7 @@ LIB_OBJECTS := $(LIB_SOURCES:%=$(B)/obj/%.o)
 LIB_CPPFLAGS := -D_GNU_SOURCE -Iinclude -Iinclude/uapi -Iuserspace/lib
 # Exceptions and thread cancellation unwind through the library's C frames.
 LIB_CFLAGS := -std=gnu11 -fPIC -fvisibility=hidden -fexceptions \
-	-ftls-model=initial-exec -fno-plt $(WARNINGS)
+	-ftls-model=initial-exec -fno-plt $(BRANCH_PROTECTION) $(WARNINGS)
 LIB_OBJCFLAGS := -fobjc-runtime=macosx-10.15 -fblocks -fno-constant-cfstrings
 # Debian 12's Valgrind gives up on a library that has clang's DWARF 5.
 LIB_OBJCFLAGS += -fdebug-default-version=4

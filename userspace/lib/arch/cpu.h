@@ -2,9 +2,14 @@
 /*
  * What the portable code needs of a CPU. Each CPU's cpu.h has:
  *
- * KOBJC_ADDRESS_BITS, the width of an address that mmap() gives unasked;
- * KOBJC_MAX_PAGE_SIZE, which every page size divides;
- * the functions below, and for assembly the macro jump_with_address.
+ * KOBJC_ADDRESS_BITS	the width of an address that mmap() gives unasked
+ * KOBJC_TAG_BITS	how many of a pointer's top bits the CPU ignores
+ * KOBJC_MAX_PAGE_SIZE	which every page size divides
+ * KOBJC_FEATURES	the branch protection that the assembly keeps, as the
+ *			value of the ELF property KOBJC_FEATURES_PROPERTY
+ *
+ * It defines the functions below, and two macros for assembly: branch_target,
+ * which starts a function, and jump_with_address.
  */
 #ifndef KOBJC_ARCH_CPU_H
 #define KOBJC_ARCH_CPU_H
@@ -28,6 +33,8 @@ static inline const void *kobjc_claimant_after(const void *return_address);
 
 #if defined(__x86_64__)
 #include "x86_64/cpu.h"
+#elif defined(__aarch64__)
+#include "arm64/cpu.h"
 #else
 #error "kobjc does not support this CPU"
 #endif

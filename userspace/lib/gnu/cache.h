@@ -56,7 +56,7 @@ static inline uintptr_t kobjc_cached_imp(Class cls, SEL sel)
 	if (__builtin_expect(__atomic_load_n(&bucket->selector,
 					     __ATOMIC_ACQUIRE) == key,
 			     1))
-		return __atomic_load_n(&bucket->imp, __ATOMIC_RELAXED);
+		return __atomic_load_n(&bucket->imp, __ATOMIC_ACQUIRE);
 	return kobjc_probe(table, key, &imp) ? imp : KOBJC_MISS_MARKER;
 }
 

@@ -2,10 +2,11 @@
 /*
  * Blocks as methods. An IMP is one of a page of identical stubs, which is
  * filled before it becomes executable and never written again. What differs
- * from stub to stub is in the data page above it.
+ * from stub to stub is in a data page above it.
  */
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <Block.h>
 #include <objc/runtime.h>
@@ -15,19 +16,12 @@
 #include "kernel/sanitizer.h"
 #include "stripe.h"
 
-#define STUBS_PER_PAGE (KOBJC_STUB_PAGE / KOBJC_STUB_SIZE)
-
 struct slot {
 	union {
 		struct kobjc_block *block;
 		struct slot *next_free;
 	};
 	void (*entry)(void);
-};
-
-struct stub_pages {
-	char stubs[STUBS_PER_PAGE][KOBJC_STUB_SIZE];
-	struct slot slots[STUBS_PER_PAGE];
 };
 
 _Static_assert(sizeof(struct slot) == KOBJC_STUB_SIZE &&
@@ -50,35 +44,43 @@ static void free_slot(struct slot *slot)
 	free_slots = slot;
 }
 
+static struct slot *slot_above(const char *stub)
+{
+	return (struct slot *)(stub + KOBJC_SLOT_DISTANCE);
+}
+
 static void add_pages(void)
 {
-	struct stub_pages *pages = mmap(NULL, sizeof(*pages),
-					PROT_READ | PROT_WRITE,
-					MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	size_t size = getpagesize();
+	char *page = mmap(NULL, KOBJC_SLOT_DISTANCE + size,
+			  PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+			  -1, 0);
 
-	if (pages == MAP_FAILED)
+	if (page == MAP_FAILED)
 		kobjc_fatal("cannot map a page for block methods: %m");
-	for (size_t i = STUBS_PER_PAGE; i--;) {
-		memcpy(pages->stubs[i], kobjc_block_stub, KOBJC_STUB_SIZE);
-		free_slot(&pages->slots[i]);
+	for (char *stub = page + size; stub > page;) {
+		stub -= KOBJC_STUB_SIZE;
+		memcpy(stub, kobjc_block_stub, KOBJC_STUB_SIZE);
+		free_slot(slot_above(stub));
 	}
-	if (mprotect(pages->stubs, sizeof(pages->stubs), PROT_READ | PROT_EXEC))
+	__builtin___clear_cache(page, page + size);
+	if (mprotect(page, size, PROT_READ | PROT_EXEC))
 		kobjc_fatal("cannot make block methods executable: %m");
-	kobjc_holds_pointers(pages->slots, sizeof(pages->slots));
-	kobjc_dict_set(&all_pages, pages, pages);
+	kobjc_holds_pointers(slot_above(page), size);
+	kobjc_dict_set(&all_pages, page, page);
 }
 
 /* NULL unless @imp is a stub in use. */
 static struct slot *slot_of(IMP imp)
 {
-	size_t offset = (uintptr_t)imp % KOBJC_STUB_PAGE;
-	struct stub_pages *pages =
+	size_t offset = (uintptr_t)imp % getpagesize();
+	char *page =
 		kobjc_dict_get(&all_pages, (void *)((uintptr_t)imp - offset));
 	struct slot *slot;
 
-	if (!pages || offset % KOBJC_STUB_SIZE)
+	if (!page || offset % KOBJC_STUB_SIZE)
 		return NULL;
-	slot = &pages->slots[offset / KOBJC_STUB_SIZE];
+	slot = slot_above(page + offset);
 	return slot->entry == enter_removed_block ? NULL : slot;
 }
 
@@ -99,7 +101,7 @@ IMP imp_implementationWithBlock(id block)
 	slot->entry = kobjc_block_uses_stret(copy) ? kobjc_enter_block_stret :
 						     kobjc_enter_block;
 	kobjc_unlock_stripe(stripe);
-	return (IMP)((char *)slot - KOBJC_STUB_PAGE);
+	return (IMP)((char *)slot - KOBJC_SLOT_DISTANCE);
 }
 
 static id find_block(IMP imp, bool remove)

@@ -7,9 +7,9 @@
 
 #define KOBJC_BLOCK_INVOKE 16
 
-/* block-stub.S: each stub finds its slot one page above itself. */
+/* block-stub.S: each stub finds its slot this far above itself. */
+#define KOBJC_SLOT_DISTANCE KOBJC_MAX_PAGE_SIZE
 #define KOBJC_STUB_SIZE 16
-#define KOBJC_STUB_PAGE KOBJC_MAX_PAGE_SIZE
 #define KOBJC_SLOT_ENTRY 8
 
 #ifndef __ASSEMBLER__

@@ -29,7 +29,7 @@ $(SPARE_CXX): userspace/lib/object/cxx-spare.c $(wildcard userspace/lib/object/c
 	$(call say,CC)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) $(LIB_CFLAGS) -r -o $@.all $< -lsupc++
-	$(Q)objcopy --keep-global-symbol=kobjc_spare_cxx $@.all $@
+	$(Q)$(CROSS_COMPILE)objcopy --keep-global-symbol=kobjc_spare_cxx $@.all $@
 
 # What an image gets from send.a if it uses exceptions or an empty literal.
 IMAGE_PARTS := $(addprefix $(B)/obj/image/,exceptions.o array.o dictionary.o)
@@ -39,5 +39,6 @@ $(B)/obj/image/array.o $(B)/obj/image/dictionary.o: userspace/lib/start/empty-li
 $(IMAGE_PARTS): $(addprefix userspace/lib/object/,cxx-link.h empty-literal.h)
 	$(call say,CC)
 	@mkdir -p $(@D)
-	$(Q)$(CC) -Iuserspace/lib -O2 -fPIC -fno-plt -fexceptions $(WARNINGS) -DKOBJC_IN_IMAGE \
+	$(Q)$(CC) -Iuserspace/lib -O2 -fPIC -fno-plt -fexceptions $(WARNINGS) \
+		$(BRANCH_PROTECTION) -DKOBJC_IN_IMAGE \
 		-DIS_DICTIONARY=$(if $(filter %/dictionary.o,$@),1,0) -c -o $@ $(filter %.c,$^)

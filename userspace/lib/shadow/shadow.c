@@ -31,7 +31,7 @@ static void *node_at(void **slot, size_t size)
 
 uint32_t *kobjc_shadow_make(const void *pointer, enum kobjc_shadow_kind kind)
 {
-	uintptr_t address = (uintptr_t)pointer;
+	uintptr_t address = kobjc_untagged(pointer);
 	int saved_errno = errno;
 	void **branch;
 

@@ -42,11 +42,17 @@ struct kobjc_shadow_leaf {
 
 extern KOBJC_HIDDEN void *kobjc_shadow_root[KOBJC_ROOT_BRANCHES];
 
+/* Without the tag that a memory checker may have given it. */
+static inline uintptr_t kobjc_untagged(const void *pointer)
+{
+	return (uintptr_t)pointer << KOBJC_TAG_BITS >> KOBJC_TAG_BITS;
+}
+
 /* NULL if the word has no memory yet, and so is zero. */
 static inline uint32_t *kobjc_shadow_find(const void *pointer,
 					  enum kobjc_shadow_kind kind)
 {
-	uintptr_t address = (uintptr_t)pointer;
+	uintptr_t address = kobjc_untagged(pointer);
 	struct kobjc_shadow_leaf *leaf;
 	uint32_t *word;
 	void **branch;

@@ -59,8 +59,10 @@ kobjc_image:
  */
 .macro call_from array, name, function
 	.section .text.\name, "axG", @progbits, kobjc_start, comdat
+	.balign	32
 \name:
 	.cfi_startproc
+	branch_target
 	jump_with_address \function, kobjc_image
 	.cfi_endproc
 	.type	\name, @function

@@ -4,11 +4,20 @@
 #define KOBJC_ARCH_X86_64_CPU_H
 
 #define KOBJC_ADDRESS_BITS 47
+#define KOBJC_TAG_BITS 0
 #define KOBJC_MAX_PAGE_SIZE 4096
+
+/* GNU_PROPERTY_X86_FEATURE_1_AND: IBT and SHSTK. */
+#define KOBJC_FEATURES_PROPERTY 0xc0000002
+#define KOBJC_FEATURES 3
 
 #ifdef __ASSEMBLER__
 
 /* clang-format off */
+.macro branch_target
+	endbr64
+.endm
+
 /* Jumps to @function with the argument @address. loader/constructor.c reads it. */
 .macro jump_with_address function, address
 	lea	\address(%rip), %rdi

@@ -18,12 +18,17 @@ static const struct instructions model = {
 	.jump = { 0xff, 0x25 },
 };
 
-const size_t kobjc_constructor_size = sizeof(model);
+/* It comes first, except in the start object of the first release. */
+static const unsigned char endbr64[] = { 0xf3, 0x0f, 0x1e, 0xfa };
+
+const size_t kobjc_constructor_size = sizeof(endbr64) + sizeof(model);
 
 bool kobjc_decode_constructor(const void *code, struct kobjc_constructor *found)
 {
 	const struct instructions *given = code;
 
+	if (!memcmp(code, endbr64, sizeof(endbr64)))
+		given = (const void *)((const char *)code + sizeof(endbr64));
 	/* Each distance is from the end of its instruction. */
 	found->image = (uintptr_t)given->jump + given->to_image;
 	found->entry = (uintptr_t)(given + 1) + given->to_entry;

@@ -12,7 +12,8 @@
 	.globl	kobjc_block_stub
 	.hidden	kobjc_block_stub
 kobjc_block_stub:
-0:	lea	0b + KOBJC_STUB_PAGE(%rip), %r11
+0:	branch_target
+	lea	0b + KOBJC_SLOT_DISTANCE(%rip), %r11
 	jmp	*KOBJC_SLOT_ENTRY(%r11)
 	.org	0b + KOBJC_STUB_SIZE, 0xcc
 

@@ -86,13 +86,3 @@
 	.globl	_\name\()_shared
 	.set	_\name\()_shared, \name
 	.endr
-
-/* A null selector matches an empty bucket, so that too leads to a lookup. */
-	.section .data.rel.ro, "aw", @progbits
-	.globl	_objc_empty_cache
-	.type	_objc_empty_cache, @object
-	.balign	BUCKET_SIZE
-_objc_empty_cache:
-	.zero	TABLE_IMP
-	.quad	kobjc_miss_marker
-	.size	_objc_empty_cache, . - _objc_empty_cache

@@ -10,16 +10,6 @@
 
 #include "../send/macros.h"
 
-.macro local_send name
-	.section .text.\name, "axG", @progbits, kobjc_send, comdat
-	.globl	\name
-	.hidden	\name
-	.type	\name, @function
-	.balign	64
-\name:
-	.cfi_startproc
-.endm
-
 .macro end_local_send name
 9:	jmp	*_\name\()_shared@GOTPCREL(%rip)
 	end	\name

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+
+BRANCH_PROTECTION := -mbranch-protection=standard

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+
+BRANCH_PROTECTION := -fcf-protection=full
