@@ -40,6 +40,11 @@ endif
 QUICK_GROUPS := uml host
 ALL_GROUPS := $(QUICK_GROUPS) qemu qemu-6.12 debug host-qemu
 KUNIT_GROUPS := uml debug
+# arm64.mk has the reason. Debian's kernels have no KUnit.
+ifeq ($(ARCH),arm64)
+QUICK_GROUPS := qemu host
+KUNIT_GROUPS :=
+endif
 
 tests-uml := $(TESTS_UML)
 tests-host := $(TESTS_HOST)

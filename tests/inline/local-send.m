@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The copies of the sends that -lkobjc links into each image. */
 #include "check.h"
+#include "stret.h"
 
 #include <dlfcn.h>
 #include <objc/NSObject.h>

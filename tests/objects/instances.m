@@ -87,8 +87,27 @@ static void retain_a_kernel_address(void)
 
 TEST(an_address_beyond_the_shadow_is_fatal)
 {
+#ifdef __x86_64__
 	CHECK_FATAL(retain_a_kernel_address, "0xfffffffffffff000", "47 bits");
+#else
+	CHECK_FATAL(retain_a_kernel_address, "0xfffffffffffff000", "48 bits");
+#endif
 }
+
+#ifdef __aarch64__
+/* As HWASan and glibc's memory tagging give out. */
+TEST(a_pointer_may_have_a_tag_in_its_top_byte)
+{
+	id obj = [NSObject new];
+	id tagged = (id)((uintptr_t)obj | 0xa5UL << 56);
+
+	CHECK_EQ([tagged retain], tagged);
+	CHECK_EQ([obj retainCount], 2);
+	[tagged release];
+	CHECK_EQ([obj retainCount], 1);
+	[obj release];
+}
+#endif
 
 TEST(ivars_follow_the_layouts_that_the_program_sets)
 {

@@ -4,6 +4,7 @@
 #include <objc/objc-runtime.h>
 
 #include "probe.h"
+#include "stret.h"
 
 struct large {
 	long words[5];
@@ -22,7 +23,8 @@ TEST(a_block_tells_its_signature)
 	CHECK_STR(_Block_signature(global), "i16@?0d8");
 	CHECK_STR(_Block_signature(with_helpers), "{large=[5q]}8@?0");
 	CHECK(_Block_has_signature(global));
-	CHECK(!_Block_use_stret(global) && _Block_use_stret(with_helpers));
+	CHECK(!_Block_use_stret(global));
+	CHECK_EQ(_Block_use_stret(with_helpers), HAS_STRET);
 }
 
 static void *dying_block;

@@ -21,7 +21,7 @@ awk '
 
 # One from each end of the headers shows that the dump was understood.
 grep -qx sel_getName "$work/declared"
-grep -qx _objc_msgForward_stret "$work/declared"
+grep -qx _objc_msgForward "$work/declared"
 
 nm -D --defined-only --without-symbol-versions -j \
 	"$KOBJC_BUILD/lib/libkobjc.so.1" | sort -u >"$work/exported"

@@ -3,6 +3,7 @@
 #include <complex.h>
 
 #include "lists.h"
+#include "stret.h"
 
 struct big {
 	long parts[4];
@@ -233,6 +234,8 @@ TEST(forwarding_by_hand)
 
 	objc_setForwardHandler(forwarded, forwarded_stret);
 	CHECK_EQ(plain([Base class], @selector(kind), 10), 11);
+	if (!HAS_STRET)
+		objc_setForwardHandler(forwarded_stret, NULL);
 	CHECK_EQ(stret([Base class], @selector(kind), 10).parts[0], 12);
 	CHECK_EVENTS("kind stret-kind");
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Nil arguments give the documented empty answers, and change nothing. */
 #include "lists.h"
+#include "stret.h"
 
 @interface Plain : NSObject {
 	id field;

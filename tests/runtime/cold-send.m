@@ -24,7 +24,11 @@ struct messenger {
 enum route { IMPLEMENTED, RESOLVED, UNKNOWN };
 
 struct registers captured;
+#ifdef __x86_64__
 static struct vector_size vectors = { 16, call_xmm, capture_xmm, clobber_xmm };
+#else
+static struct vector_size vectors = { 16, call_q, capture_q, clobber_q };
+#endif
 static enum route route;
 static int disturbances;
 
@@ -108,16 +112,18 @@ static void check_messengers(struct vector_size size)
 {
 	const struct messenger messengers[] = {
 		{ "plain", objc_msgSend, false, TO_RECEIVER },
+		{ "Super", objc_msgSendSuper, false, FROM_CLASS },
+		{ "Super2", library_symbol(RTLD_DEFAULT, "objc_msgSendSuper2"),
+		  false, FROM_SUPERCLASS },
+#ifdef __x86_64__
 		{ "fpret", objc_msgSend_fpret, false, TO_RECEIVER },
 		{ "fp2ret", objc_msgSend_fp2ret, false, TO_RECEIVER },
 		{ "stret", objc_msgSend_stret, true, TO_RECEIVER },
-		{ "Super", objc_msgSendSuper, false, FROM_CLASS },
 		{ "Super_stret", objc_msgSendSuper_stret, true, FROM_CLASS },
-		{ "Super2", library_symbol(RTLD_DEFAULT, "objc_msgSendSuper2"),
-		  false, FROM_SUPERCLASS },
 		{ "Super2_stret",
 		  library_symbol(RTLD_DEFAULT, "objc_msgSendSuper2_stret"),
 		  true, FROM_SUPERCLASS },
+#endif
 	};
 
 	vectors = size;
@@ -129,10 +135,10 @@ static void check_messengers(struct vector_size size)
 
 TEST(keeps_128_bit_vectors)
 {
-	check_messengers(
-		(struct vector_size){ 16, call_xmm, capture_xmm, clobber_xmm });
+	check_messengers(vectors);
 }
 
+#ifdef __x86_64__
 TEST(keeps_256_bit_vectors)
 {
 	if (__builtin_cpu_supports("avx"))
@@ -150,6 +156,7 @@ TEST(keeps_512_bit_vectors)
 	else
 		skip("the CPU has no AVX-512");
 }
+#endif
 
 TEST(keeps_variadic_arguments)
 {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The search for a method, the resolvers, and forwarding. */
 #include "root.h"
+#include "stret.h"
 
 struct large {
 	long words[4];
@@ -124,6 +125,7 @@ static struct large forward_structure(id self, SEL sel)
 	return (struct large){ { 1, 2, 3, 4 } };
 }
 
+#if HAS_STRET
 TEST(each_kind_of_send_has_its_handler)
 {
 	Stranger *object = [Stranger new];
@@ -138,6 +140,18 @@ TEST(each_kind_of_send_has_its_handler)
 			"stret:Stranger:large forward:Stranger:large forward:Stranger:value");
 	}
 }
+#else
+TEST(one_handler_takes_structures_too)
+{
+	Stranger *object = [Stranger new];
+
+	objc_setForwardHandler(forward_structure, NULL);
+	for (int warm = 0; warm < 2; warm++) {
+		CHECK_EQ([object large].words[3], 4);
+		CHECK_EVENTS("stret:Stranger:large");
+	}
+}
+#endif
 
 TEST(missing_implementation_is_the_forwarder)
 {
@@ -151,6 +165,8 @@ TEST(missing_implementation_is_the_forwarder)
 	CHECK_EQ(plain, _objc_msgForward);
 	CHECK_EQ(stret, _objc_msgForward_stret);
 	CHECK_EQ(((long (*)(id, SEL))plain)(object, @selector(other)), 4);
+	if (!HAS_STRET)
+		objc_setForwardHandler(forward_structure, NULL);
 	CHECK_EQ(((struct large(*)(id, SEL))stret)(object, @selector(large))
 			 .words[3],
 		 4);

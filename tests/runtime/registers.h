@@ -3,23 +3,30 @@
 #ifndef KOBJC_TESTS_REGISTERS_H
 #define KOBJC_TESTS_REGISTERS_H
 
-#define REGISTERS_RAX 48
-#define REGISTERS_STACK 56
-#define REGISTERS_VECTORS 72
+#ifdef __x86_64__
+/* rdi, rsi, rdx, rcx, r8, r9 */
+#define REGISTERS_INTEGERS 6
+#else
+#define REGISTERS_INTEGERS 8
+#endif
+
+#define REGISTERS_EXTRA (8 * REGISTERS_INTEGERS)
+#define REGISTERS_STACK (REGISTERS_EXTRA + 8)
+#define REGISTERS_VECTORS (REGISTERS_STACK + 16)
 
 #ifndef __ASSEMBLER__
 
 #include <stddef.h>
 
 struct registers {
-	/* rdi, rsi, rdx, rcx, r8, r9 */
-	long integers[6];
-	long rax;
+	long integers[REGISTERS_INTEGERS];
+	/* rax, which counts the vectors, or x8, which points to the result. */
+	long extra;
 	long stack[2];
 	unsigned char vectors[8][64];
 };
 
-_Static_assert(offsetof(struct registers, rax) == REGISTERS_RAX, "rax");
+_Static_assert(offsetof(struct registers, extra) == REGISTERS_EXTRA, "extra");
 _Static_assert(offsetof(struct registers, stack) == REGISTERS_STACK, "stack");
 _Static_assert(offsetof(struct registers, vectors) == REGISTERS_VECTORS,
 	       "vectors");
@@ -35,6 +42,7 @@ extern struct registers captured;
 	void capture_##kind(void);                                        \
 	void clobber_##kind(void)
 
+DECLARE_REGISTER_FUNCTIONS(q);
 DECLARE_REGISTER_FUNCTIONS(xmm);
 DECLARE_REGISTER_FUNCTIONS(ymm);
 DECLARE_REGISTER_FUNCTIONS(zmm);

@@ -36,7 +36,7 @@ $(foreach name,changes churn classes diagnostics fork initialize lookup pairs ra
 	waiting,$(call runtime_test,$(name),$(name).m))
 $(call runtime_test,memo,memo.m,,,-Iinclude/uapi)
 $(call runtime_test,categories,categories.m,,old-category)
-$(call runtime_test,cold-send,cold-send.m registers.S)
+$(call runtime_test,cold-send,cold-send.m registers-$(ARCH).S)
 $(call runtime_test,dlopen,dlopen.m,hosted,category-opens class-opens extension inner \
 	numbered1 numbered2 numbered3 numbered4 twin1 twin2 twin3)
 $(call runtime_test,entries,entries.m,,hosted)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Every form of send that the compiler emits, to objects, super and nil. */
 #include "root.h"
+#include "stret.h"
 
 struct large {
 	long words[5];
@@ -199,7 +200,21 @@ TEST(nil_zeroes_all_four_result_registers)
 	CHECK(real.xmm0 == 0 && real.xmm1 == 0);
 }
 
-TEST(nil_pushes_x87_zeros)
+#ifdef __aarch64__
+TEST(nil_clears_four_vector_registers)
+{
+	struct four {
+		long double parts[4];
+	} (*send)(id, SEL, ...) = (void *)objc_msgSend;
+	struct four result = send(nobody, @selector(value), 1.0L / 3, 2.0L / 3,
+				  4.0L / 3, 5.0L / 3);
+
+	for (size_t i = 0; i < ARRAY_SIZE(result.parts); i++)
+		CHECK(result.parts[i] == 0);
+}
+#endif
+
+TEST(nil_gives_long_doubles_of_zero)
 {
 	long double (*fpret)(id, SEL) = (void *)objc_msgSend_fpret;
 	_Complex long double (*fp2ret)(id, SEL) = (void *)objc_msgSend_fp2ret;
@@ -211,6 +226,7 @@ TEST(nil_pushes_x87_zeros)
 	}
 }
 
+#if HAS_STRET
 TEST(nil_leaves_a_structure_alone)
 {
 	void (*stret)(struct large *, id, SEL) = (void *)objc_msgSend_stret;
@@ -220,6 +236,7 @@ TEST(nil_leaves_a_structure_alone)
 	stret(&buffer, nobody, @selector(large:));
 	CHECK(!memcmp(&buffer, &before, sizeof(before)));
 }
+#endif
 
 TEST(answers_survive_the_growth_of_a_cache)
 {

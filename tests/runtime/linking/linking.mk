@@ -38,7 +38,7 @@ $(LINKING_LIBRARIES:%=$(1)/lib%.so): $(1)/lib%.so: $(LINKING)/%.o $(LIB_FILES)
 $(1)/relocated.o: $(LINKING)/main-pie.o $(LINKING)/unreferenced-pie.o
 	$$(call say,LD)
 	@mkdir -p $$(@D)
-	$$(Q)ld.$(2) -r -o $$@ $$^
+	$$(Q)$$$$($$(CLANG) -print-prog-name=ld.$(2)) -r -o $$@ $$^
 
 $(1)/pie $(1)/twice: $(LINKING)/main-pie.o $(LINKING)/unreferenced-pie.o
 $(1)/no-pie: $(LINKING)/main-no-pie.o $(LINKING)/unreferenced-no-pie.o

@@ -4,6 +4,7 @@
  * most of what it checks, so only the runtime's sections keep that alive.
  */
 #include "root.h"
+#include "stret.h"
 
 SEL selector_of_classless_library(void);
 

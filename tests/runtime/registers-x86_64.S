@@ -24,7 +24,7 @@
 	mov	24(%r10), %rcx
 	mov	32(%r10), %r8
 	mov	40(%r10), %r9
-	mov	REGISTERS_RAX(%r10), %rax
+	mov	REGISTERS_EXTRA(%r10), %rax
 .endm
 
 .macro register_functions kind, move
@@ -53,7 +53,7 @@ function capture_\kind
 	mov	%rcx, 24(%r10)
 	mov	%r8, 32(%r10)
 	mov	%r9, 40(%r10)
-	mov	%rax, REGISTERS_RAX(%r10)
+	mov	%rax, REGISTERS_EXTRA(%r10)
 	mov	8(%rsp), %rax
 	mov	%rax, REGISTERS_STACK(%r10)
 	mov	16(%rsp), %rax
