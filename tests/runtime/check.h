@@ -218,7 +218,7 @@ static inline void check_child(const char *file, int line, void (*body)(void),
 #define CHECK_FATAL(body, ...) \
 	check_child(CHECK_HERE, body, SIGABRT, __VA_ARGS__, NULL)
 
-/* The descriptor of /dev/kobjc, or -1. */
+/* The file descriptor of /dev/kobjc, or -1. */
 static inline int runtime_descriptor(void)
 {
 	DIR *descriptors = opendir("/proc/self/fd");

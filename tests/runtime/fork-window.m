@@ -167,7 +167,7 @@ TEST(jump_out_of_a_miss_holds_no_fork_back)
 	CHECK_QUIET(abandon_a_miss_and_fork);
 }
 
-/* Returns the wait status of a child whose parent could open no descriptor. */
+/* Returns the wait status of a child whose parent could open no file. */
 static int fork_without_descriptors(void (*child)(void))
 {
 	struct rlimit usual, none;

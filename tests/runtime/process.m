@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The descriptor of /dev/kobjc: a program need not know that it is there. */
+/* The file descriptor of /dev/kobjc: a program need not know of it. */
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/ioctl.h>

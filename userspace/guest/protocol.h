@@ -32,7 +32,7 @@ enum message_type {
 	/* From init */
 	MSG_WANT_REQUEST,
 	MSG_WANT_INPUT, /* the command has read all input so far */
-	MSG_OUTPUT, /* value: the descriptor */
+	MSG_OUTPUT, /* value: the file descriptor */
 	MSG_ALIVE, /* about once a second */
 	MSG_UNREAD, /* value: bytes of the last input that were left */
 	MSG_FAILED, /* payload: why */
@@ -41,7 +41,7 @@ enum message_type {
 	/* From the host */
 	MSG_REQUEST, /* an empty payload is the end */
 	MSG_INPUT, /* an empty payload is the end */
-	MSG_READER_GONE, /* value: the descriptor */
+	MSG_READER_GONE, /* value: the file descriptor */
 	MSG_SIGNAL, /* value: the signal, for the command */
 	MSG_SIGNAL_GROUP, /* value: the signal, for its process group */
 	MSG_RESIZE, /* payload: struct winsize */

@@ -93,7 +93,7 @@ static void add_counter(json_t *counters, char *line)
 			    json_integer(strtoll(colon + 1, NULL, 10)));
 }
 
-/* NULL unless @holder's descriptor @fd is for a runtime that @owner has. */
+/* NULL unless @holder's file descriptor @fd is for a runtime that @owner has. */
 static json_t *read_counters(const char *holder, int fd, pid_t owner)
 {
 	char *path = format_string("%s/fdinfo/%d", holder, fd);
@@ -164,7 +164,7 @@ static _Noreturn void cannot_inspect(pid_t pid, int error)
 	fail(error, "cannot inspect process %d", pid);
 }
 
-/* Returns a pidfd that leads to the descriptors of @pid, or fails. */
+/* Returns a pidfd that leads to the file descriptors of @pid, or fails. */
 static int open_process(pid_t pid)
 {
 	pid_t group = read_status(pid).process, thread = live_thread(pid);

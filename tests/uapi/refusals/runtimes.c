@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Giving a descriptor a runtime, and mapping its arena. */
+/* Giving a file descriptor a runtime, and mapping its arena. */
 
 #include "samples.h"
 #include "snapshot.h"
@@ -11,7 +11,7 @@ static void check_create(int line, struct call call, int error)
 {
 	runtime.fd = open_device();
 	check_error(__FILE__, line, call, error);
-	/* The descriptor is as good as new. */
+	/* The file descriptor is as good as new. */
 	CHECK_ERROR(create_call(POINTER(MIB), SMALLEST_ARENA), 0);
 	close(runtime.fd);
 }

@@ -95,7 +95,7 @@ void check_plugin_maps(void);
 /* Makes, uses, clones and ends a second runtime. */
 void use_another_world(void);
 
-/* A descriptor with no runtime, and one with a clone. stop_world() closes. */
+/* File descriptors with no runtime and with a clone. stop_world() closes. */
 int blank_descriptor(void);
 int clone_descriptor(__u64 *cookie);
 

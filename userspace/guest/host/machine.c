@@ -19,7 +19,7 @@
 #define CONSOLE_PIPE_BYTES (1 << 20)
 #define MAX_GUESTS_PER_CPU 64
 
-/* The descriptors of the machine's process. */
+/* The file descriptors of the machine's process. */
 enum { CHANNEL_IN_FD = 3, CHANNEL_OUT_FD, CONSOLE_FD, FIRST_UNUSED_FD };
 
 /* UML gives the place of a fault at the level of information. */
@@ -179,7 +179,7 @@ static void set_up_descriptors(int channel, int console)
 	dup2(console, STDOUT_FILENO);
 	dup2(console, STDERR_FILENO);
 	dup2(console, CONSOLE_FD);
-	/* UML polls a descriptor for one direction only. */
+	/* UML polls a file descriptor for one direction only. */
 	dup2(channel, CHANNEL_IN_FD);
 	dup2(channel, CHANNEL_OUT_FD);
 }

@@ -3,7 +3,7 @@
  * Preloaded by "kobjc profile", to show in the trace when main() begins.
  *
  * The mark is a change of the thread's name, which has a tracepoint. Unlike a
- * write to trace_marker, it needs no descriptor and no right to tracefs.
+ * write to trace_marker, it needs no file descriptor and no right to tracefs.
  */
 
 #include <dlfcn.h>
