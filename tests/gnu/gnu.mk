@@ -43,6 +43,7 @@ $(GNU_TESTS)/libcxx.so: tests/gnu/exceptions-cxx.cc
 	@mkdir -p $(@D)
 	$(Q)g++ -O1 $(WARNINGS) -shared -fPIC -o $@ $<
 
+$(eval $(call gnu_test,gcc,address-space,root.m address-space.m))
 $(eval $(call gnu_test,gcc,beyond,root.m beyond.m))
 $(eval $(call gnu_test,gcc,hand-overs,root.m hand-overs.m,-fsanitize=thread))
 $(eval $(call gnu_test,gcc,malformed,malformed.c))
@@ -78,9 +79,11 @@ $(addprefix tests/gnu/,runtime.sh threaded.sh foundation.sh failures.sh exports.
 	| $(GNU_TEST_FILES)
 tests/gnu/failures.sh: | $(GNU_OPENERS) $(GNU_TESTS)/gcc/other-abi
 tests/gnu/sanitizer.sh: | $(GNU_TESTS)/gcc/hand-overs
-tests/gnu/debian.sh: | $(GNU_TESTS)/archive.zip
+tests/gnu/debian.sh tests/gnu/address-space.sh: | $(GNU_TESTS)/archive.zip
+tests/gnu/address-space.sh: | $(GNU_TESTS)/gcc/address-space
 
-TESTS_UML += $(addprefix tests/gnu/,runtime.sh threaded.sh foundation.sh debian.sh failures.sh)
+TESTS_UML += $(addprefix tests/gnu/,runtime.sh threaded.sh foundation.sh debian.sh failures.sh \
+	address-space.sh)
 TESTS_QEMU += tests/gnu/threaded.sh tests/gnu/sanitizer.sh
 TESTS_TRACING += tests/gnu/foundation.sh
 TESTS_HOST += $(addprefix tests/gnu/,exports.sh choice.sh)

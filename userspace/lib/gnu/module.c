@@ -96,6 +96,7 @@ static void start_library(void)
 		.nop_imp = KOBJC_FORWARD_MARKER,
 		.class_name = class_name,
 		.set_table = kobjc_take_table,
+		.has_small_arena = true,
 	};
 	kobjc_refuse_other_front_end();
 	kobjc_read_options();

@@ -30,7 +30,7 @@ struct made_selector {
 	struct objc_selector sel;
 };
 
-uintptr_t kobjc_unique_names = -KOBJC_ARENA_SIZE;
+uintptr_t kobjc_unique_names = -((uintptr_t)KOBJC_MAX_ARENA_MB << 20);
 
 /* From each name to its newest variant. */
 static struct kobjc_names selectors;

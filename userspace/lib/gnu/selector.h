@@ -4,6 +4,7 @@
 #define KOBJC_GNU_SELECTOR_H
 
 #include "abi.h"
+#include "kernel/arena.h"
 #include "kernel/device.h"
 
 /* These take the lock themselves. */
@@ -24,7 +25,7 @@ static inline bool kobjc_name_is_unique(const char *name)
 {
 	return (uintptr_t)name -
 		       __atomic_load_n(&kobjc_unique_names, __ATOMIC_RELAXED) <
-	       KOBJC_ARENA_SIZE;
+	       __atomic_load_n(&kobjc_arena_size, __ATOMIC_RELAXED);
 }
 
 /* Enters a module's selectors, which end with one that has no name. */

@@ -12,6 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "arena.h"
 #include "device.h"
 #include "options.h"
 #include "report.h"
@@ -52,7 +53,7 @@ static int open_device(void)
 
 static int map_arena(const void *arena, int placement)
 {
-	return mmap((void *)arena, KOBJC_ARENA_SIZE, PROT_READ,
+	return mmap((void *)arena, kobjc_arena_size, PROT_READ,
 		    MAP_SHARED | placement, device_fd, 0) == MAP_FAILED ?
 		       -errno :
 		       0;
@@ -118,18 +119,18 @@ static void explain_create(char reason[KOBJC_REASON_SIZE], int error,
 static int create_runtime(struct kobjc_create *request)
 {
 	/* The kernel has to know the address before it can be mapped. */
-	void *arena = mmap(NULL, KOBJC_ARENA_SIZE, PROT_NONE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	void *arena = kobjc_reserve_arena(kobjc_front_end.has_small_arena);
 	int error;
 
 	if (arena == MAP_FAILED)
 		return -errno;
 	request->arena = (uintptr_t)arena;
+	request->arena_size = kobjc_arena_size;
 	error = ioctl(device_fd, KOBJC_IOC_CREATE, request) ?
 			-errno :
 			map_arena(arena, MAP_FIXED);
 	if (error) {
-		munmap(arena, KOBJC_ARENA_SIZE);
+		munmap(arena, kobjc_arena_size);
 		return error;
 	}
 	cookie = request->header.cookie;
@@ -142,12 +143,19 @@ bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 	struct kobjc_create request = {
 		.header.size = sizeof(request),
 		.abi_version = KOBJC_ABI_VERSION,
-		.arena_size = KOBJC_ARENA_SIZE,
 		.miss_imp = kobjc_front_end.miss_imp,
 		.forward_imp = kobjc_front_end.forward_imp,
 		.nop_imp = kobjc_front_end.nop_imp,
 	};
 	int error;
+
+	if (!kobjc_arena_setting_is_valid()) {
+		explain(reason,
+			KOBJC_ARENA_VARIABLE
+			" must be a whole number from 1 to %d",
+			KOBJC_MAX_ARENA_MB);
+		return false;
+	}
 
 	if (kobjc_options[KOBJC_PRINT_CLASS_SETUP])
 		request.header.flags |= KOBJC_CREATE_NOTICE_SETUP;
@@ -312,7 +320,7 @@ void kobjc_device_adopt_clone(void)
 	if (!lost_to_fork)
 		return;
 
-	if (mmap((void *)kobjc_arena, KOBJC_ARENA_SIZE, PROT_READ,
+	if (mmap((void *)kobjc_arena, kobjc_arena_size, PROT_READ,
 		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE |
 			 MAP_FIXED_NOREPLACE,
 		 -1, 0) == MAP_FAILED)

@@ -19,10 +19,10 @@ struct kobjc_front_end {
 	void (*set_table)(void *cls, const struct kobjc_table *table);
 	/* Stores the ivar offsets that the kernel has moved. */
 	void (*slide_ivars)(void *cls);
+	/* Its programs were not written with an arena in mind. */
+	bool has_small_arena;
 };
 
-/* Address space only. */
-#define KOBJC_ARENA_SIZE (512UL << 20)
 #define KOBJC_REASON_SIZE 384
 
 /* The front end's first constructor sets it. */

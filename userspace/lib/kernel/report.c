@@ -85,7 +85,7 @@ static const char *const limits[] = {
 	[KOBJC_LIMIT_ADDITIONS] = "additions to a class at run time",
 	[KOBJC_LIMIT_DEPTH] = "levels of inheritance",
 	[KOBJC_LIMIT_INSTANCE_SIZE] = "bytes in an instance",
-	[KOBJC_LIMIT_ARENA] = "bytes in the arena",
+	[KOBJC_LIMIT_ARENA] = "bytes in the arena (KOBJC_ARENA_MB)",
 	[KOBJC_LIMIT_MEMORY] = "bytes of kernel memory (max_memory_mb)",
 };
 
