@@ -99,6 +99,19 @@ TEST(an_answer_that_a_change_has_overtaken_is_not_kept)
 	CHECK_EQ(method_getImplementation(method), return_2);
 }
 
+TEST(a_change_counts_though_the_journal_has_lost_it)
+{
+	Class cls = fresh_class([Root class]);
+
+	add_method(cls, @selector(value), return_1);
+	method = class_getInstanceMethod(cls, @selector(value));
+	CHECK_EQ(method_getImplementation(method), return_1);
+	method_setImplementation(method, (IMP)return_2);
+	for (int i = 0; i < KOBJC_JOURNAL_SIZE; i++)
+		class_setVersion(cls, i);
+	CHECK_EQ(method_getImplementation(method), return_2);
+}
+
 int main(int argc, char **argv)
 {
 	return run_tests(argc, argv);

@@ -447,15 +447,45 @@ TEST(cycle_between_threads_warns_once_and_ends)
 	}
 }
 
+static void message_ring(void)
+{
+	[ring[0] class];
+}
+
+static long pass_slow_in_a_cycle(id self, SEL sel)
+{
+	on_entry = message_ring;
+	start_task(&owner, message_class);
+	while (!initializations)
+		usleep(500);
+	CHECK(task_blocks(&owner));
+	CHECK(![Slow value]);
+	return 0;
+}
+
+static void leave_a_cycle_first(void)
+{
+	struct task third;
+
+	ring[0] = fresh_class([Root class]);
+	add_method(metaclass(ring[0]), @selector(initialize),
+		   pass_slow_in_a_cycle);
+	message_ring();
+	start_task(&third, message_class);
+	CHECK(task_blocks(&third));
+	release_owner();
+	join_task(&third);
+}
+
+TEST(class_passed_in_a_cycle_stays_closed_to_others)
+{
+	CHECK_WARNS(leave_a_cycle_first, "Slow");
+}
+
 static long initialize_through_slow(id self, SEL sel)
 {
 	message_class();
 	return 0;
-}
-
-static void message_dependent(void)
-{
-	[ring[0] class];
 }
 
 static void wait_in_a_chain(void)
@@ -465,8 +495,8 @@ static void wait_in_a_chain(void)
 	ring[0] = fresh_class([Root class]);
 	add_method(metaclass(ring[0]), @selector(initialize),
 		   initialize_through_slow);
-	start_waiter(message_dependent);
-	start_task(&last, message_dependent);
+	start_waiter(message_ring);
+	start_task(&last, message_ring);
 	CHECK(task_blocks(&last));
 	release_owner();
 	join_task(&waiter);
