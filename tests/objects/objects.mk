@@ -4,7 +4,7 @@
 
 include tests/runtime/programs.mk
 
-OBJECT_TESTS := nsobject strings instances weak monitors blocks properties mocks names \
+OBJECT_TESTS := aliases nsobject strings instances weak monitors blocks properties mocks names \
 	signals vectors
 $(foreach name,$(OBJECT_TESTS),$(call test_program,objects/$(name),$(name).m))
 
