@@ -116,8 +116,8 @@ static void first_miss_after_a_flush_refills_the_rest(struct kunit *test)
 	EXPECT_TEXT(cached(table, "a"), "(miss)");
 }
 
-/* Each of its two searches for a resolver goes up the whole chain again. */
-static void long_search_is_left_to_the_lock(struct kunit *test)
+/* Each class costs a search two steps. Returns the lowest. */
+static const char *warm_long_chain(void)
 {
 	const char *cls = "Leaf";
 	unsigned int i;
@@ -129,10 +129,31 @@ static void long_search_is_left_to_the_lock(struct kunit *test)
 		cls = fake_text(fake_symbol("C%u", i));
 		MUST(fake_allocate(cls, super));
 		MUST(fake_register(cls));
+		MUST(fake_add_method(cls, "-own", 0));
 	}
 	EXPECT_SEND(cls, "-first", "Root-first");
+	return cls;
+}
+
+static void long_search_is_left_to_the_lock(struct kunit *test)
+{
+	const char *cls = warm_long_chain();
+
 	EXPECT_SEND(cls, "-absent", "(forward)");
 	EXPECT_LOCKED(true);
+}
+
+/* A shared runtime caches no failure that follows a resolver. */
+static void answer_that_is_not_stored_is_checked_too(struct kunit *test)
+{
+	const char *cls = warm_long_chain();
+	u64 selector = fake_selector("c");
+
+	MUST(ASK(CLONE, clone));
+	MUST(ASK(LOOKUP, lookup, .header.flags = KOBJC_LOOKUP_RESOLVE,
+		 .cls = sym(cls), .selector = selector,
+		 .resolvers_tried = KOBJC_RESOLVERS_ALL));
+	EXPECT_TEXT(fake_text(fake.reply.lookup.imp), "Root-c");
 }
 
 static void set_imp(void)
@@ -220,6 +241,7 @@ static struct kunit_case reader_cases[] = {
 	KUNIT_CASE(resolver_is_named_without_the_lock),
 	KUNIT_CASE(first_miss_after_a_flush_refills_the_rest),
 	KUNIT_CASE(long_search_is_left_to_the_lock),
+	KUNIT_CASE(answer_that_is_not_stored_is_checked_too),
 	KUNIT_CASE(reader_that_is_overtaken_stores_nothing),
 	{}
 };
