@@ -42,6 +42,7 @@ kobjc-y += \
 	kmod/class/remove.o \
 	kmod/class/slide.o \
 	kmod/class/trace.o \
+	kmod/class/tracer.o \
 	kmod/class/waiter.o
 
 kobjc-y += \
@@ -60,7 +61,8 @@ kobjc-y += \
 kobjc-y += \
 	kmod/device/device.o \
 	kmod/device/ioctl.o \
-	kmod/device/mmap.o
+	kmod/device/mmap.o \
+	kmod/device/trace_file.o
 
 kobjc-$(CONFIG_KOBJC_KUNIT_TEST) += $(patsubst $(kobjc-dir)%.c,%.o, \
 	$(sort $(wildcard $(kobjc-dir)tests/kunit/*.c)))

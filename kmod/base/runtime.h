@@ -8,6 +8,7 @@
  *	  kobjc_runtime.lock
  *	    kobjc_runtime.lock of a clone that is being made
  *	    kobjc_runtime.waiters_lock, or one of kobjc_runtime.fill_locks
+ *	    kobjc_tracer.lock
  *	    mmap_lock, when the process's memory faults
  *	      kobjc_handle.view_lock
  *
@@ -88,6 +89,8 @@ struct kobjc_stats {
  * @forward_imp: Constant.
  * @nop_imp: Constant.
  * @max_bytes: Constant.
+ * @tracer: Or NULL. Set with readers blocked, cleared under the tracer's own
+ *          lock, read under RCU. While it is set, the runtime is not frozen.
  * @lock: Guards all below, and all that they lead to, except where noted.
  * @request: The request that holds @lock, which gets the details of an error.
  * @stats: See there.
@@ -121,6 +124,7 @@ struct kobjc_runtime {
 	u64 forward_imp;
 	u64 nop_imp;
 	unsigned long max_bytes;
+	struct kobjc_tracer __rcu *tracer;
 
 	struct mutex lock; /* See the lock order above. */
 	struct kobjc_header *request;

@@ -16,6 +16,7 @@
 #include <linux/slab.h>
 
 #include "cache.h"
+#include "tracer.h"
 
 static u32 capacity(u32 buckets)
 {
@@ -36,15 +37,20 @@ static bool is_sparse(const struct kobjc_cache *cache)
 
 /*
  * Refills the entry's bucket, or takes a new one. Returns false if the table is
- * full, or if @picky and sends would take too many probes.
+ * full, or if @picky and sends would take too many probes. An entry that a
+ * tracer has chosen is left out, and counts as stored.
  */
-static bool store(struct kobjc_runtime *rt, struct kobjc_cache *cache,
-		  const struct kobjc_bucket *entry, bool picky)
+static bool store(struct kobjc_runtime *rt, const struct kobjc_class *cls,
+		  struct kobjc_cache *cache, const struct kobjc_bucket *entry,
+		  bool picky)
 {
 	u64 key = entry->selector;
 	struct kobjc_bucket *bucket;
 	bool found = false;
 	u32 extra;
+
+	if (kobjc_is_traced(rt, cls, key))
+		return true;
 
 	bucket = kobjc_table_probe(cache->table, key, &found);
 	if (found) {
@@ -80,7 +86,7 @@ static bool store_in_place(struct kobjc_runtime *rt, struct kobjc_class *cls,
 	spin_lock(kobjc_fill_lock(rt, cls));
 	cache = kobjc_cache_of(rt, cls);
 	stored = cache && kobjc_reader_is_valid(rt, reader) &&
-		 store(rt, cache, entry, can_grow && !is_sparse(cache));
+		 store(rt, cls, cache, entry, can_grow && !is_sparse(cache));
 	if (stored)
 		kobjc_class_set_cached(cls);
 	spin_unlock(kobjc_fill_lock(rt, cls));
@@ -158,7 +164,7 @@ static void store_some(struct kobjc_runtime *rt, struct kobjc_class *cls,
 		    kobjc_selector_has(&rt->selectors,
 				       kobjc_key_selector(rt, entry.selector),
 				       mark) == sent)
-			store(rt, cache, &entry, false);
+			store(rt, cls, cache, &entry, false);
 	}
 }
 

@@ -141,6 +141,8 @@ struct kobjc_class_rw {
  *          the rest, so that many in one request cost no more than one. Set
  *          under a fill lock, or else used with readers blocked.
  * @has_mapped_subclass: An image has named it as a superclass.
+ * @traced: While the runtime has a tracer: that has chosen it or an ancestor.
+ *          A reader may use this too.
  *
  * A reader may use the first three fields. If the class has a cache it may also
  * search its methods and its ancestors'. All else needs the lock.
@@ -169,6 +171,7 @@ struct kobjc_class {
 	bool loaded;
 	bool cached;
 	bool has_mapped_subclass;
+	bool traced;
 };
 
 static inline bool kobjc_class_is_meta(const struct kobjc_class *cls)

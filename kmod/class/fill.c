@@ -186,7 +186,7 @@ static unsigned int refill(struct kobjc_runtime *rt, struct kobjc_class *cls)
 			break;
 		if (kobjc_bucket_read(bucket, &entry) &&
 		    entry.imp == rt->miss_imp &&
-		    !(entry.selector & KOBJC_BUCKET_OWN) &&
+		    !(entry.selector & KOBJC_KEY_TAGS) &&
 		    kobjc_table_probes(cache->table, bucket, entry.selector) <=
 			    KOBJC_MAX_PROBES &&
 		    kobjc_search_imp(rt, cls,

@@ -8,6 +8,7 @@
 #include "cache.h"
 #include "flush.h"
 #include "trace.h"
+#include "tracer.h"
 
 /* Steps from NULL through the classes from @top down that have @cached set. */
 static struct kobjc_class *next_cached(struct kobjc_class *top,
@@ -63,6 +64,34 @@ void kobjc_flush_failures(struct kobjc_runtime *rt, struct kobjc_class *top)
 	}
 }
 
+static void mark_traced(struct kobjc_runtime *rt, struct kobjc_class *cls)
+{
+	struct kobjc_cache *cache = kobjc_cache_of(rt, cls);
+	u32 i;
+
+	for (i = 0; cache && i < kobjc_table_buckets(cache->table); i++) {
+		struct kobjc_bucket *bucket = &cache->table->buckets[i];
+
+		if (bucket->selector &&
+		    kobjc_is_traced(rt, cls, bucket->selector))
+			kobjc_cache_set_imp(rt, cache, bucket, rt->miss_imp);
+		kobjc_relax();
+	}
+}
+
+/* Marks the buckets that a new tracer has chosen, and no others. */
+void kobjc_flush_traced(struct kobjc_runtime *rt)
+{
+	struct kobjc_class *cls, *half;
+
+	kobjc_block_readers(rt);
+	list_for_each_entry(cls, &rt->classes, node) {
+		for (half = cls; half; half = kobjc_next_half(half))
+			mark_traced(rt, half);
+		cond_resched();
+	}
+}
+
 /* Returns the cache of @cls if that has a bucket for @key, or else NULL. */
 static inline struct kobjc_cache *mark(struct kobjc_runtime *rt,
 				       struct kobjc_class *cls, u64 key)
@@ -112,7 +141,7 @@ static struct kobjc_cache *mark_method(struct kobjc_runtime *rt,
 			continue;
 		}
 		cache = mark(rt, cls, key);
-		if (cache) {
+		if (cache && !kobjc_is_traced(rt, cls, key)) {
 			cache->next_updated[chain] = marked;
 			marked = cache;
 		}

@@ -8,6 +8,7 @@
 void kobjc_flush_class(struct kobjc_runtime *rt, struct kobjc_class *cls);
 void kobjc_flush_tree(struct kobjc_runtime *rt, struct kobjc_class *top);
 void kobjc_flush_failures(struct kobjc_runtime *rt, struct kobjc_class *top);
+void kobjc_flush_traced(struct kobjc_runtime *rt);
 void kobjc_update_caches(struct kobjc_runtime *rt,
 			 const struct kobjc_method_ref *methods,
 			 unsigned int count);

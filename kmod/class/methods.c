@@ -65,7 +65,6 @@ static int install(struct kobjc_runtime *rt, struct kobjc_lists *lists,
 {
 	methods->cls = cls;
 	methods->address = lists->method_array;
-	methods->count = lists->method_count;
 
 	if (rb_find_add(&methods->node, &rt->method_lists, compare_lists)) {
 		kobjc_free(rt, methods, kobjc_methods_size(methods->count));
@@ -107,6 +106,7 @@ int kobjc_lists_read(struct kobjc_runtime *rt, struct kobjc_lists *lists,
 	if (IS_ERR(methods))
 		return PTR_ERR(methods);
 
+	methods->count = count;
 	for (i = 0; i < count; i++) {
 		int err = read_entry(rt, lists->method_array, i,
 				     &methods->entries[i]);
@@ -115,6 +115,7 @@ int kobjc_lists_read(struct kobjc_runtime *rt, struct kobjc_lists *lists,
 			kobjc_free(rt, methods, kobjc_methods_size(count));
 			return err;
 		}
+		kobjc_first_imps(methods)[i] = methods->entries[i].imp;
 		if (i && methods->entries[i - 1].sel > methods->entries[i].sel)
 			sorted = false;
 	}
@@ -135,8 +136,10 @@ int kobjc_lists_set_method(struct kobjc_runtime *rt, struct kobjc_lists *lists,
 	if (IS_ERR(methods))
 		return PTR_ERR(methods);
 
+	methods->count = 1;
 	methods->entries[0].imp = imp;
 	methods->entries[0].sel = sel;
+	kobjc_first_imps(methods)[0] = imp;
 	return install(rt, lists, cls, methods);
 }
 

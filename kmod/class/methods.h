@@ -7,6 +7,8 @@
 #include <linux/types.h>
 #include <uapi/linux/kobjc.h>
 
+#include "base/limits.h"
+
 struct kobjc_class;
 struct kobjc_extension;
 struct kobjc_reader;
@@ -17,12 +19,17 @@ struct kobjc_runtime;
  * @imp: Its current implementation.
  * @sel: Its selector.
  * @index: Its place in the process's array.
+ * @changed: The KOBJC_METHOD_* flag of the last request to give it an IMP, or
+ *           zero.
  */
 struct kobjc_method_entry {
 	u64 imp;
 	u32 sel;
-	u32 index;
+	u16 index;
+	u16 changed;
 };
+
+static_assert(KOBJC_MAX_METHODS - 1 <= U16_MAX);
 
 /**
  * struct kobjc_methods - A method list that has been read
@@ -30,7 +37,8 @@ struct kobjc_method_entry {
  * @cls: The class or metaclass that it belongs to.
  * @address: Of the process's array.
  * @count: Never zero.
- * @entries: By selector, then by index.
+ * @entries: By selector, then by index. After them, where a search does not
+ *           meet them, come the IMPs that the methods began with, by index.
  */
 struct kobjc_methods {
 	struct rb_node node;
@@ -75,7 +83,12 @@ static inline u64 kobjc_method_address(struct kobjc_method_ref method)
 static inline size_t kobjc_methods_size(u32 count)
 {
 	return sizeof(struct kobjc_methods) +
-	       count * sizeof(struct kobjc_method_entry);
+	       count * (sizeof(struct kobjc_method_entry) + sizeof(u64));
+}
+
+static inline u64 *kobjc_first_imps(struct kobjc_methods *methods)
+{
+	return (u64 *)&methods->entries[methods->count];
 }
 
 /*

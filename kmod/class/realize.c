@@ -20,6 +20,7 @@
 #include "remove.h"
 #include "slide.h"
 #include "trace.h"
+#include "tracer.h"
 
 static void push(struct hlist_head *stack, struct kobjc_class *cls)
 {
@@ -151,6 +152,7 @@ static void commit_half(struct kobjc_runtime *rt, struct kobjc_class *cls)
 {
 	kobjc_class_set_realized(rt, cls);
 	kobjc_class_link(cls, cls->rw->super);
+	kobjc_tracer_choose(rt, cls);
 	/* Nothing can have been cached yet, so there is nothing to flush. */
 	kobjc_categories_attach(rt, cls);
 }

@@ -5,10 +5,13 @@
 
 #include "base/runtime.h"
 
+/* A key with one of these is never matched by a send. */
+#define KOBJC_KEY_TAGS ((u64)(KOBJC_BUCKET_OWN | KOBJC_BUCKET_TRACED))
+
 /* The selector in a bucket's key. */
 static inline u32 kobjc_key_selector(const struct kobjc_runtime *rt, u64 key)
 {
-	return (key & ~(u64)KOBJC_BUCKET_OWN) - rt->arena.base;
+	return (key & ~KOBJC_KEY_TAGS) - rt->arena.base;
 }
 
 /*

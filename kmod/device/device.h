@@ -24,4 +24,7 @@ long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg);
 int kobjc_mmap(struct file *file, struct vm_area_struct *vma);
 struct kobjc_handle *kobjc_mapping_get(u64 address);
 
+struct file *kobjc_trace_open(struct kobjc_handle *handle,
+			      struct kobjc_trace *request);
+
 #endif /* KOBJC_DEVICE_H */

@@ -151,26 +151,31 @@ static struct file *clone_file(struct file *file, struct kobjc_clone *request)
 }
 
 /* Replies by itself, since a descriptor cannot be taken back once installed. */
-static int clone(struct file *file, struct kobjc_clone *request, u64 arg)
+static int open_file(struct file *file, unsigned int command,
+		     union kobjc_request *request, u64 arg)
 {
 	int fd = get_unused_fd_flags(O_CLOEXEC);
-	struct file *copy;
+	struct file *new;
 	int err;
 
 	if (fd < 0)
 		return fd;
 
-	copy = clone_file(file, request);
-	err = PTR_ERR_OR_ZERO(copy);
-	if (write_user(arg, request, sizeof(*request)))
+	if (command == KOBJC_IOC_CLONE)
+		new = clone_file(file, &request->clone);
+	else
+		new = kobjc_trace_open(kobjc_file_handle(file),
+				       &request->trace);
+	err = PTR_ERR_OR_ZERO(new);
+	if (copy_reply(arg, request, kobjc_request_format(command)))
 		err = -EFAULT;
 	if (err) {
-		if (!IS_ERR(copy))
-			fput(copy);
+		if (!IS_ERR(new))
+			fput(new);
 		put_unused_fd(fd);
 		return err;
 	}
-	fd_install(fd, copy);
+	fd_install(fd, new);
 	return fd;
 }
 
@@ -218,6 +223,11 @@ long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg)
 		err = attach(file, &request.attach);
 	} else if (command == KOBJC_IOC_INSPECT) {
 		err = inspect(file, &request.inspect);
+	} else if (command == KOBJC_IOC_TRACE) {
+		/* The module cannot ask for the right to ptrace: pidfd_getfd() did. */
+		if (kobjc_file_handle(file))
+			return open_file(file, command, &request, arg);
+		err = -ENXIO;
 	} else {
 		handle = kobjc_file_handle(file);
 		err = check_caller(handle, command, &request.header);
@@ -226,7 +236,7 @@ long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg)
 
 		atomic_long_inc(&handle->entries);
 		if (command == KOBJC_IOC_CLONE)
-			return clone(file, &request.clone, arg);
+			return open_file(file, command, &request, arg);
 		err = kobjc_handle_run(handle, command, &request);
 		if (command == KOBJC_IOC_LOOKUP && !err)
 			atomic_long_inc(

@@ -13,6 +13,7 @@
 #include "class/journal.h"
 #include "class/realize.h"
 #include "class/slide.h"
+#include "class/tracer.h"
 #include "class/waiter.h"
 
 static struct kobjc_class *get_class(struct kobjc_runtime *rt, u64 address)
@@ -36,6 +37,7 @@ static void set_imp(struct kobjc_runtime *rt, struct kobjc_method_ref method,
 {
 	kobjc_block_readers(rt);
 	WRITE_ONCE(method.entry->imp, imp);
+	method.entry->changed = KOBJC_METHOD_SET;
 	publish(rt, &method, 1);
 }
 
@@ -49,6 +51,8 @@ static void exchange_imps(struct kobjc_runtime *rt,
 	kobjc_block_readers(rt);
 	WRITE_ONCE(first.entry->imp, second.entry->imp);
 	WRITE_ONCE(second.entry->imp, imp);
+	first.entry->changed = KOBJC_METHOD_EXCHANGE;
+	second.entry->changed = KOBJC_METHOD_EXCHANGE;
 	publish(rt, both, ARRAY_SIZE(both));
 }
 
@@ -281,6 +285,7 @@ static void move(struct kobjc_runtime *rt, struct kobjc_class *half,
 	kobjc_journal_all(rt);
 	kobjc_class_link(half, super);
 	kobjc_flush_tree(rt, half);
+	kobjc_tracer_choose(rt, half);
 	/* One may be waiting for a class that is no longer an ancestor. */
 	kobjc_wake_waiters(rt, NULL);
 }

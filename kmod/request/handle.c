@@ -14,6 +14,9 @@
 #include <linux/sched/mm.h>
 #include <linux/slab.h>
 
+#include "class/flush.h"
+#include "class/journal.h"
+#include "class/tracer.h"
 #include "clone.h"
 #include "handle.h"
 #include "lifecycle.h"
@@ -103,12 +106,13 @@ void kobjc_handle_remove_view(struct kobjc_handle *handle,
 	up_write(&handle->view_lock);
 }
 
-/* Whether nothing in @rt belongs to a thread, and so to one side of a fork. */
+/* Whether nothing in @rt belongs to one side of a fork. */
 static bool can_freeze(struct kobjc_handle *handle, struct kobjc_runtime *rt)
 {
 	/* Pairs with wait(). Without a waiter, nobody else is inside @rt. */
 	return !atomic_read_acquire(&handle->waiters) && !rt->initializing &&
-	       list_empty(&rt->loaders) && list_empty(&rt->notices);
+	       list_empty(&rt->loaders) && list_empty(&rt->notices) &&
+	       !rcu_access_pointer(rt->tracer);
 }
 
 /* Returns a reference to the runtime that a child starts with, or an error. */
@@ -230,6 +234,40 @@ static int unshare(struct kobjc_handle *handle, struct kobjc_header *request)
 		return PTR_ERR(copy);
 	kobjc_runtime_put(rt);
 	return 0;
+}
+
+static int start_trace(struct kobjc_runtime *rt, struct kobjc_tracer *tracer,
+		       struct kobjc_header *request)
+{
+	int err = kobjc_lock(rt, request);
+
+	if (err)
+		return err;
+	err = kobjc_tracer_start(rt, tracer);
+	if (!err) {
+		/* The process may be sending from a memo, in place of a table. */
+		kobjc_journal_all(rt);
+		kobjc_flush_traced(rt);
+	}
+	kobjc_unlock(rt);
+	return err;
+}
+
+/* Ends the sharing first, so that the trace neither shows nor slows the others. */
+int kobjc_handle_trace(struct kobjc_handle *handle, struct kobjc_tracer *tracer,
+		       struct kobjc_header *request)
+{
+	int err;
+
+	if (down_write_killable(&handle->lock))
+		return -EINTR;
+	err = unshare(handle, request);
+	downgrade_write(&handle->lock);
+	if (!err)
+		err = start_trace(kobjc_handle_runtime(handle), tracer,
+				  request);
+	up_read(&handle->lock);
+	return err;
 }
 
 /* These either change nothing, or ask kobjc_may_change() before they do. */

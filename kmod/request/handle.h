@@ -79,5 +79,7 @@ void kobjc_handle_remove_view(struct kobjc_handle *handle,
 
 int kobjc_handle_run(struct kobjc_handle *handle, unsigned int command,
 		     union kobjc_request *request);
+int kobjc_handle_trace(struct kobjc_handle *handle, struct kobjc_tracer *tracer,
+		       struct kobjc_header *request);
 
 #endif /* KOBJC_HANDLE_H */

@@ -215,6 +215,9 @@ static int add_lists(struct report *report, struct kobjc_lists *lists,
 		.category = category ? category->address : 0,
 		.source = source,
 		.method_count = lists->method_count,
+		.methods = lists->method_array,
+		.protocols = lists->protocols,
+		.properties = lists->properties,
 	};
 	int err;
 	u32 i;
@@ -227,6 +230,9 @@ static int add_lists(struct report *report, struct kobjc_lists *lists,
 		struct kobjc_method_record method = {
 			.method = kobjc_method_address(ref),
 			.imp = ref.entry->imp,
+			.first_imp =
+				kobjc_first_imps(methods)[ref.entry->index],
+			.changed = ref.entry->changed,
 		};
 
 		err = add(report, KOBJC_RECORD_METHOD, &method, sizeof(method),
@@ -269,7 +275,7 @@ static int add_extensions(struct report *report, struct kobjc_class *cls)
 static int add_bucket(struct report *report, const struct kobjc_table *table,
 		      const struct kobjc_bucket *bucket)
 {
-	u64 selector = bucket->selector & ~(u64)KOBJC_BUCKET_OWN;
+	u64 selector = bucket->selector & ~KOBJC_KEY_TAGS;
 	struct kobjc_bucket_record record = {
 		.imp = bucket->imp,
 		.probes = kobjc_table_probes(table, bucket, bucket->selector),
@@ -284,6 +290,8 @@ static int add_bucket(struct report *report, const struct kobjc_table *table,
 
 	if (bucket->selector & KOBJC_BUCKET_OWN)
 		record.flags |= KOBJC_CACHED_OWN;
+	if (bucket->selector & KOBJC_BUCKET_TRACED)
+		record.flags |= KOBJC_CACHED_TRACED;
 	if (record.imp == rt->miss_imp)
 		record.flags |= KOBJC_CACHED_MISS;
 	if (record.imp == rt->forward_imp)

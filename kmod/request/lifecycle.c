@@ -8,6 +8,7 @@
 #include "class/load.h"
 #include "class/notice.h"
 #include "class/remove.h"
+#include "class/tracer.h"
 #include "lifecycle.h"
 
 /* Returns a runtime whose arena is still empty, or an error. */
@@ -111,6 +112,8 @@ kobjc_runtime_create(struct kobjc_create *request,
 static void release(struct kref *ref)
 {
 	struct kobjc_runtime *rt = container_of(ref, struct kobjc_runtime, ref);
+
+	kobjc_tracer_dismiss(rt);
 
 	/*
 	 * Nobody else is left, so the lock is for the assertions. A clone that

@@ -10,6 +10,7 @@
 #include "class/initialize.h"
 #include "class/realize.h"
 #include "class/trace.h"
+#include "class/tracer.h"
 #include "lookup.h"
 
 /**
@@ -102,6 +103,28 @@ static bool try_resolvers(struct kobjc_runtime *rt, const struct miss *miss)
 	       !(rt->frozen && kobjc_lookup_follows_resolver(request));
 }
 
+/*
+ * As try_resolvers(). A resolver is asked once, even if a tracer keeps the
+ * forward marker from the process: the failure then goes under a key of its own.
+ */
+static bool settle_failure(struct kobjc_runtime *rt, struct miss *miss)
+{
+	struct kobjc_cache *cache = kobjc_cache_of(rt, miss->cls);
+	u64 key = miss->entry.selector | KOBJC_BUCKET_TRACED;
+	struct kobjc_bucket *bucket =
+		cache ? kobjc_table_find(cache->table, key) : NULL;
+
+	if (bucket && READ_ONCE(bucket->imp) == rt->forward_imp &&
+	    !asks(miss->request, KOBJC_LOOKUP_METHOD))
+		return true;
+	if (!try_resolvers(rt, miss))
+		return false;
+	if (kobjc_lookup_follows_resolver(miss->request) &&
+	    kobjc_is_traced(rt, miss->cls, miss->entry.selector))
+		miss->entry.selector = key;
+	return true;
+}
+
 /* Answers from the method lists. Returns whether the answer is to be cached. */
 static bool search(struct kobjc_runtime *rt, struct miss *miss)
 {
@@ -131,7 +154,7 @@ static bool search(struct kobjc_runtime *rt, struct miss *miss)
 		return !asks(request, KOBJC_LOOKUP_METHOD);
 	if (!own && waives_resolvers(request))
 		kobjc_note_failure(rt, miss->sel);
-	return own || try_resolvers(rt, miss);
+	return own || settle_failure(rt, miss);
 }
 
 /* A cached failure also says that the resolvers have had their turn. */
@@ -147,6 +170,31 @@ static bool answer_from_table(struct kobjc_runtime *rt,
 		return false;
 	answer(request, imp != rt->forward_imp, imp);
 	return true;
+}
+
+/* Whether the caller goes on to deliver a message, with this reply. */
+static bool ends_a_send(const struct kobjc_lookup *reply)
+{
+	return asks(reply, KOBJC_LOOKUP_INITIALIZE) &&
+	       !asks(reply, KOBJC_LOOKUP_QUESTION | KOBJC_LOOKUP_METHOD) &&
+	       (reply->action == KOBJC_ACTION_FOUND ||
+		reply->action == KOBJC_ACTION_FORWARD);
+}
+
+/* Tells the tracepoint and any tracer of a reply that is complete. */
+static void report(struct kobjc_runtime *rt, const struct miss *miss,
+		   unsigned int filled)
+{
+	struct kobjc_lookup *reply = miss->request;
+
+	trace_kobjc_miss(miss->cls, kobjc_selector_name(rt, miss->sel),
+			 reply->action, filled);
+	if (!kobjc_is_traced(rt, miss->cls, key_of(reply)))
+		return;
+	reply->header.status |= KOBJC_STATUS_TRACED;
+	if (ends_a_send(reply))
+		kobjc_tracer_record(rt, miss->cls, miss->sel,
+				    reply->action == KOBJC_ACTION_FOUND);
 }
 
 /* Under rcu_read_lock(). If it returns false, @request holds nonsense. */
@@ -178,8 +226,7 @@ static bool lookup_as_reader(struct kobjc_runtime *rt,
 	} else if (!kobjc_reader_is_valid(rt, &reader)) {
 		return false;
 	}
-	trace_kobjc_miss(miss.cls, kobjc_selector_name(rt, miss.sel),
-			 request->action, filled);
+	report(rt, &miss, filled);
 	return true;
 }
 
@@ -310,7 +357,7 @@ static int lookup_locked(struct kobjc_runtime *rt, struct kobjc_lookup *request)
 		 asks(request, KOBJC_LOOKUP_OFFERS))
 		filled = prepare_call(rt, request);
 
-	trace_kobjc_miss(miss.cls, name, request->action, filled);
+	report(rt, &miss, filled);
 	return 0;
 }
 

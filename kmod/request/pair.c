@@ -8,6 +8,7 @@
 #include "class/realize.h"
 #include "class/remove.h"
 #include "class/trace.h"
+#include "class/tracer.h"
 #include "pair.h"
 
 int kobjc_allocate_pair(struct kobjc_runtime *rt,
@@ -183,6 +184,7 @@ int kobjc_duplicate(struct kobjc_runtime *rt, struct kobjc_duplicate *request)
 
 	kobjc_class_set_realized(rt, cls);
 	kobjc_class_link(cls, original->rw->super);
+	kobjc_tracer_choose(rt, cls);
 	trace_kobjc_realize(cls, KOBJC_CAUSE_ALLOCATED, original->name);
 	kobjc_class_describe(cls, &request->info);
 	return 0;

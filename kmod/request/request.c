@@ -43,7 +43,7 @@ static const struct kobjc_request_format formats[] = {
 	GROWN(LOOKUP, lookup, 176, 48,
 	      KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE |
 		      KOBJC_LOOKUP_OWN | KOBJC_LOOKUP_METHOD |
-		      KOBJC_LOOKUP_OFFERS),
+		      KOBJC_LOOKUP_OFFERS | KOBJC_LOOKUP_QUESTION),
 	FORMAT(WAIT, subject, 40, 0),
 	FORMAT(FLUSH, subject, 40, 0),
 	FORMAT(ALLOCATE_PAIR, allocate_pair, 80, 0),
@@ -59,6 +59,7 @@ static const struct kobjc_request_format formats[] = {
 	       KOBJC_METHOD_SET | KOBJC_METHOD_EXCHANGE),
 	FORMAT(NOTICE, notice, 568, 0),
 	FORMAT(INSPECT, inspect, 56, 0),
+	FORMAT(TRACE, trace, 56, 0),
 };
 
 static_assert(sizeof(struct kobjc_image_desc) == 64);
@@ -69,9 +70,11 @@ static_assert(sizeof(struct kobjc_image_record) == 16);
 static_assert(sizeof(struct kobjc_category_record) == 32);
 static_assert(sizeof(struct kobjc_class_record) == 88);
 static_assert(sizeof(struct kobjc_waiter_record) == 24);
-static_assert(sizeof(struct kobjc_lists_record) == 24);
-static_assert(sizeof(struct kobjc_method_record) == 24);
+static_assert(sizeof(struct kobjc_lists_record) == 48);
+static_assert(sizeof(struct kobjc_method_record) == 40);
 static_assert(sizeof(struct kobjc_bucket_record) == 24);
+static_assert(sizeof(struct kobjc_message_record) == 16);
+static_assert(sizeof(struct kobjc_loss_record) == 16);
 
 /* Returns NULL for a command that takes no request. */
 const struct kobjc_request_format *kobjc_request_format(unsigned int command)

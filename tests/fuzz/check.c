@@ -58,7 +58,9 @@ static bool is_explained(const struct call *call)
 	case ENOMEM:
 		return call->fail_nth;
 	case E2BIG:
-		return call->reply.header.limit || call->disturbed;
+		/* As a request's size, a generation leaves bytes to refuse. */
+		return call->reply.header.limit || call->disturbed ||
+		       call->argument - ARENA < runtime.arena_size;
 	case ENOMSG:
 		return command == KOBJC_IOC_GET_SELECTOR ||
 		       command == KOBJC_IOC_LOOKUP ||
@@ -72,7 +74,8 @@ static bool is_explained(const struct call *call)
 	case EBUSY:
 		return command == KOBJC_IOC_CREATE ||
 		       command == KOBJC_IOC_ATTACH ||
-		       command == KOBJC_IOC_DISPOSE_PAIR;
+		       command == KOBJC_IOC_DISPOSE_PAIR ||
+		       command == KOBJC_IOC_TRACE;
 	case ESRCH:
 		return command == KOBJC_IOC_LOAD || command == KOBJC_IOC_LOOKUP;
 	case EOWNERDEAD:
@@ -124,7 +127,8 @@ void check_errno(const struct call *call)
 	if (call->error)
 		check(is_explained(call), "%s without cause", name);
 	else
-		check(!call->result || call->command == KOBJC_IOC_CLONE,
+		check(!call->result || call->command == KOBJC_IOC_CLONE ||
+			      call->command == KOBJC_IOC_TRACE,
 		      "it returned %d", call->result);
 	check(!call->reply.header.limit || call->error == E2BIG ||
 		      call->error == EFAULT || call->disturbed,

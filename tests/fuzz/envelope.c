@@ -8,7 +8,7 @@
 #include "fuzz.h"
 
 #define MAX_REQUEST 4096
-#define MAX_FLAGS 5
+#define MAX_FLAGS 6
 
 static void overrule(struct call *call, int error)
 {
@@ -61,7 +61,7 @@ static void spoil_descriptor(struct call *call, struct kobjc_header *header)
 	if (one_in(3)) {
 		call->fd = runtime.blank;
 		overrule(call, ENXIO);
-	} else if (command == KOBJC_IOC_INSPECT) {
+	} else if (command == KOBJC_IOC_INSPECT || command == KOBJC_IOC_TRACE) {
 		header->cookie = wild_word();
 	} else if (runtime.clone.fd >= 0 && one_in(2)) {
 		call->fd = runtime.clone.fd;

@@ -69,6 +69,7 @@ static void judge(const struct call *call)
 		call->kind->finish(call);
 
 	look(deep);
+	check_trace(runtime.view);
 	/* A lookup's report of a +initialize stands even if the rest fails. */
 	if (call->error && !reply_lost)
 		check_same(before, runtime.view,

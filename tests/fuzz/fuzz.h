@@ -303,6 +303,13 @@ void build_adopt(struct call *call);
 void finish_adopt(const struct call *call);
 void check_other_side(void);
 
+/* trace.c: a trace of the runtime */
+
+void build_trace(struct call *call);
+void finish_trace(const struct call *call);
+void check_trace(const struct view *view);
+void close_trace(void);
+
 /* arguments.c: values for the fields of requests */
 
 void must_fail(struct call *call);

@@ -194,6 +194,8 @@ static void build_lookup(struct call *call)
 		request->header.flags = choose(16);
 	if (one_in(2))
 		request->header.flags |= KOBJC_LOOKUP_OFFERS;
+	if (one_in(8))
+		request->header.flags |= KOBJC_LOOKUP_QUESTION;
 	if (request->header.flags & KOBJC_LOOKUP_OWN && !spoil())
 		request->header.flags &= ~KOBJC_LOOKUP_RESOLVE;
 	request->cls = one_in(6) ? choose_initializing(0) : 0;
@@ -443,6 +445,7 @@ const struct kind kinds[] = {
 	KIND(METHOD_IMP, method_imp, 5, build_method_imp, NULL),
 	KIND(NOTICE, notice, 2, build_nothing, finish_notice),
 	KIND(INSPECT, inspect, 2, build_inspect, NULL),
+	KIND(TRACE, trace, 3, build_trace, finish_trace),
 	{ "PLANTED_FAULT", KOBJC_IOC_MAP_IMAGES,
 	  sizeof(struct kobjc_map_images), 6, build_planted_fault, NULL },
 	{ .name = "THREAD_EXIT", .weight = 1, .build = end_thread },

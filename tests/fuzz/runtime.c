@@ -156,6 +156,7 @@ void close_runtime(void)
 	MUST(munmap((void *)ARENA, runtime.arena_size));
 	close(runtime.own.fd);
 	close(runtime.blank);
+	close_trace();
 	if (runtime.clone.fd >= 0)
 		close(runtime.clone.fd);
 	if (runtime.parent >= 0)

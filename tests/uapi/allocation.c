@@ -71,7 +71,9 @@ static struct snapshot outcome(struct call call, int result)
 	int own = runtime.fd;
 	struct snapshot snapshot;
 
-	runtime.fd = result > 0 ? result : call.fd ?: own;
+	runtime.fd = call.fd ?: own;
+	if (result > 0 && call.command == KOBJC_IOC_CLONE)
+		runtime.fd = result;
 	snapshot = take_snapshot();
 	runtime.fd = own;
 	if (result > 0)
@@ -108,7 +110,8 @@ static int run_trial(struct call call, long nth)
 		/* It has done without a cache, or found memory another way. */
 		CHECK_EQ(outcome(call, result).digest, expected.digest);
 	} else if (result == -EFAULT && reply.header.status != UNREAD &&
-		   !reply.header.culprit && call.command != KOBJC_IOC_CLONE) {
+		   !reply.header.culprit && call.command != KOBJC_IOC_CLONE &&
+		   call.command != KOBJC_IOC_TRACE) {
 		/* The reply alone was lost. */
 		CHECK_EQ(outcome(call, 0).digest, expected.digest);
 	} else {

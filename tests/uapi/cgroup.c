@@ -90,6 +90,29 @@ TEST(child_pays_for_its_own_copy)
 	remove_cgroup();
 }
 
+static void trace_in_cgroup(void)
+{
+	long before;
+
+	join_cgroup();
+	before = charged();
+	CHECK(SEND(TRACE, trace, .buffer_size = GROWTH) > 0);
+	CHECK(charged() - before > GROWTH - SLACK);
+}
+
+TEST(tracer_pays_for_its_buffer)
+{
+	long bytes;
+
+	create_cgroup();
+	start_world();
+	bytes = count_of("kernel-bytes");
+	CHECK_EQ(reap(spawn(trace_in_cgroup)), 0);
+	CHECK_EQ(count_of("kernel-bytes"), bytes);
+	stop_world();
+	remove_cgroup();
+}
+
 static void grow_for_ever(void)
 {
 	start_runtime(runtime.fd, LARGE_ARENA);

@@ -25,12 +25,22 @@ static void fork_runtime(void)
 	CHECK_EQ(count_of("sharers"), 2);
 }
 
+static void send_sample(unsigned int number)
+{
+	struct call call = sample(number);
+	int result = send_call(call);
+
+	check_that(CHECK_HERE, result >= 0, "%s gave %d", call.name, result);
+	if (result > 0)
+		close(result);
+}
+
 static __u64 digest_without_a_fork(unsigned int number)
 {
 	__u64 digest;
 
 	start_world();
-	CHECK_ERROR(sample(number), 0);
+	send_sample(number);
 	digest = take_snapshot().digest;
 	stop_world();
 	return digest;
@@ -46,7 +56,7 @@ static void check_stays_on_its_side(unsigned int number, bool in_child)
 	fork_runtime();
 	if (in_child)
 		swap_sides();
-	CHECK_ERROR(sample(number), 0);
+	send_sample(number);
 	CHECK_EQ(take_snapshot().digest, expected);
 
 	swap_sides();

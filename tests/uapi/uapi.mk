@@ -27,21 +27,23 @@ uapi_program = $(eval $(call uapi_rule,$(1),$(2)))
 $(call uapi_program,refusals,refusals/* support/log)
 $(call uapi_program,limits,limits/* support/log)
 $(call uapi_program,isolation,isolation/* support/log)
-$(foreach name,allocation cgroup lifetimes sharing stalls,$(call uapi_program,$(name),$(name)))
+$(foreach name,allocation cgroup lifetimes sharing stalls tracing, \
+	$(call uapi_program,$(name),$(name)))
 
 $(call test_program,uapi/library,library.m $(addprefix support/,bulk.c client.c main.c system.c), \
 	$(UAPI_FLAGS))
 UAPI_LIBRARY := $(call test_file,uapi/library,O2)
 $(UAPI_LIBRARY): $(wildcard tests/uapi/support/*.h)
 
-UAPI_UML := $(addprefix $(UAPI)/,refusals limits cgroup isolation lifetimes sharing) \
+UAPI_UML := $(addprefix $(UAPI)/,refusals limits cgroup isolation lifetimes sharing tracing) \
 	$(UAPI_LIBRARY)
 
 TESTS_UML += $(UAPI_UML)
 # Only the debug kernel has fail-nth and userfaultfd.
-TESTS_DEBUG += $(addprefix $(UAPI)/,allocation stalls refusals isolation lifetimes sharing)
+TESTS_DEBUG += $(addprefix $(UAPI)/,allocation stalls refusals isolation lifetimes sharing \
+	tracing)
 # Linux 6.1 protects a mapping by other means.
-TESTS_QEMU += $(UAPI)/isolation $(UAPI)/sharing
+TESTS_QEMU += $(UAPI)/isolation $(UAPI)/sharing $(UAPI)/tracing
 
 # "make test" runs a share of the largest cases, and this all of each.
 PACKAGES_test-uapi-full += $(PACKAGES_test)

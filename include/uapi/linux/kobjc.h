@@ -80,6 +80,8 @@ enum kobjc_limit {
 
 /* The request has left notices for KOBJC_IOC_NOTICE. */
 #define KOBJC_STATUS_NOTICES (1U << 0)
+/* A tracer keeps this answer out of the table, so do not remember it either. */
+#define KOBJC_STATUS_TRACED (1U << 1)
 
 /**
  * struct kobjc_header - The start of every request
@@ -152,6 +154,7 @@ struct kobjc_arena_header {
  * struct kobjc_bucket - One entry of a method cache
  * @selector: Zero while the bucket is empty. It is written once, after @imp. In
  *            the answer to a KOBJC_LOOKUP_OWN it has KOBJC_BUCKET_OWN added.
+ *            In a failure that a tracer keeps from sends, KOBJC_BUCKET_TRACED.
  * @imp: The method, or one of the markers of &struct kobjc_create.
  */
 struct kobjc_bucket {
@@ -160,6 +163,7 @@ struct kobjc_bucket {
 };
 
 #define KOBJC_BUCKET_OWN 1
+#define KOBJC_BUCKET_TRACED 2
 
 /**
  * struct kobjc_table - The method cache of one class
@@ -613,6 +617,8 @@ struct kobjc_list {
 #define KOBJC_LOOKUP_METHOD (1U << 3)
 /* Also prepare and return the tables that will be needed next. Version 2. */
 #define KOBJC_LOOKUP_OFFERS (1U << 4)
+/* In spite of KOBJC_LOOKUP_INITIALIZE, no message is being sent. Version 2. */
+#define KOBJC_LOOKUP_QUESTION (1U << 5)
 
 /* Values of resolvers_tried. After the second, a failure may be cached. */
 #define KOBJC_RESOLVERS_FIRST 1
@@ -970,6 +976,8 @@ struct kobjc_inspect {
  * @KOBJC_RECORD_LISTS: See &struct kobjc_lists_record.
  * @KOBJC_RECORD_METHOD: See &struct kobjc_method_record.
  * @KOBJC_RECORD_BUCKET: See &struct kobjc_bucket_record.
+ * @KOBJC_RECORD_MESSAGE: See &struct kobjc_message_record.
+ * @KOBJC_RECORD_LOSS: See &struct kobjc_loss_record.
  */
 enum kobjc_record_kind {
 	KOBJC_RECORD_IMAGE = 1,
@@ -979,6 +987,8 @@ enum kobjc_record_kind {
 	KOBJC_RECORD_LISTS,
 	KOBJC_RECORD_METHOD,
 	KOBJC_RECORD_BUCKET,
+	KOBJC_RECORD_MESSAGE,
+	KOBJC_RECORD_LOSS,
 };
 
 /**
@@ -1104,12 +1114,18 @@ enum kobjc_source {
  * @source: An &enum kobjc_source.
  * @method_count: As many method records follow, if the class is realized.
  *                Until then the kernel has not read them, and none does.
+ * @methods: As in &struct kobjc_lists_desc. This and the rest since version 2.
+ * @protocols: Likewise.
+ * @properties: Likewise.
  */
 struct kobjc_lists_record {
 	struct kobjc_record record;
 	__u64 category;
 	__u32 source;
 	__u32 method_count;
+	__u64 methods;
+	__u64 protocols;
+	__u64 properties;
 };
 
 /**
@@ -1117,11 +1133,19 @@ struct kobjc_lists_record {
  * @record: The text is its selector's name.
  * @method: The method.
  * @imp: Its current implementation.
+ * @first_imp: The one that it was read or added with. This and the rest since
+ *             version 2.
+ * @changed: Zero; or KOBJC_METHOD_SET or KOBJC_METHOD_EXCHANGE, whichever gave
+ *           it @imp. KOBJC_ADD_METHOD_REPLACE counts as the former.
+ * @reserved: Zero.
  */
 struct kobjc_method_record {
 	struct kobjc_record record;
 	__u64 method;
 	__u64 imp;
+	__u64 first_imp;
+	__u32 changed;
+	__u32 reserved;
 };
 
 /* The bucket answers a KOBJC_LOOKUP_OWN. */
@@ -1130,6 +1154,8 @@ struct kobjc_method_record {
 #define KOBJC_CACHED_MISS (1U << 1)
 /* It holds &kobjc_create.forward_imp. */
 #define KOBJC_CACHED_FORWARD (1U << 2)
+/* Its selector has KOBJC_BUCKET_TRACED. Since version 2. */
+#define KOBJC_CACHED_TRACED (1U << 3)
 
 /**
  * struct kobjc_bucket_record - A bucket that is not empty
@@ -1143,6 +1169,73 @@ struct kobjc_bucket_record {
 	__u64 imp;
 	__u32 flags;
 	__u32 probes;
+};
+
+/*
+ * Tracing
+ */
+
+#define KOBJC_MIN_TRACE_BUFFER 0x4000
+#define KOBJC_MAX_TRACE_BUFFER 0x4000000
+
+/**
+ * struct kobjc_trace - Be told of the messages that the runtime's process sends
+ * @header: No flags. The cookie is neither read nor written.
+ * @class_name: Address of a name, or zero for any. It chooses each class of that
+ *              name, its metaclass and their descendants, even later ones.
+ * @selector_name: Address of a name, which need not be a selector yet, or zero
+ *                 for any.
+ * @buffer_size: Bytes of records that may wait to be read: a power of two from
+ *               KOBJC_MIN_TRACE_BUFFER to KOBJC_MAX_TRACE_BUFFER.
+ * @reserved: Zero.
+ *
+ * Since version 2. Whoever holds the file descriptor may send this, from any
+ * address space. From then on no table answers a chosen message. Each lookup of
+ * one that has KOBJC_LOOKUP_INITIALIZE and is no question leaves a record, once
+ * it gives KOBJC_ACTION_FOUND or KOBJC_ACTION_FORWARD.
+ *
+ * Returns a new close-on-exec file descriptor, to poll and to read the records
+ * from. A read may end inside a record, and one that gives EFAULT loses some.
+ * The trace stops when that is closed or is sent KOBJC_IOC_STOP_TRACE, or when
+ * the runtime's last file descriptor and mapping have gone. After the remaining
+ * records a read then returns zero. A clone of the runtime is not traced.
+ *
+ * Errors: EBUSY if the runtime has a tracer.
+ */
+struct kobjc_trace {
+	struct kobjc_header header;
+	__u64 class_name;
+	__u64 selector_name;
+	__u32 buffer_size;
+	__u32 reserved;
+};
+
+/* The search began at a metaclass. */
+#define KOBJC_MESSAGE_META (1U << 0)
+/* It gave KOBJC_ACTION_FORWARD. */
+#define KOBJC_MESSAGE_NO_METHOD (1U << 1)
+
+/**
+ * struct kobjc_message_record - A message that is about to be delivered
+ * @record: The text is the name of the class at which the search began. After
+ *          its terminator comes the selector's name, terminated too.
+ * @thread: The sender.
+ * @flags: KOBJC_MESSAGE_* flags.
+ */
+struct kobjc_message_record {
+	struct kobjc_record record;
+	__s32 thread;
+	__u32 flags;
+};
+
+/**
+ * struct kobjc_loss_record - Stands for messages that found the buffer full
+ * @record: The text is empty.
+ * @count: How many there were.
+ */
+struct kobjc_loss_record {
+	struct kobjc_record record;
+	__u64 count;
 };
 
 /* Room for any request, for code that handles them all alike. */
@@ -1171,6 +1264,7 @@ union kobjc_request {
 	struct kobjc_method_imp method_imp;
 	struct kobjc_notice notice;
 	struct kobjc_inspect inspect;
+	struct kobjc_trace trace;
 };
 
 /*
@@ -1209,5 +1303,9 @@ union kobjc_request {
 #define KOBJC_IOC_NOTICE KOBJC_IOC(24) /* struct kobjc_notice */
 #define KOBJC_IOC_INSPECT KOBJC_IOC(25) /* struct kobjc_inspect */
 #define KOBJC_IOC_ADD_METHODS KOBJC_IOC(26) /* struct kobjc_add_methods */
+#define KOBJC_IOC_TRACE KOBJC_IOC(27) /* struct kobjc_trace */
+
+/* For the file descriptor that KOBJC_IOC_TRACE returns. Takes no argument. */
+#define KOBJC_IOC_STOP_TRACE _IO(KOBJC_IOC_TYPE, 0x80)
 
 #endif /* _UAPI_LINUX_KOBJC_H */

@@ -39,6 +39,8 @@ static void try_everything(void)
 			CHECK_ERROR(calls[i], EBUSY);
 		else if (calls[i].command == KOBJC_IOC_INSPECT)
 			CHECK_ERROR(calls[i], 0);
+		else if (calls[i].command == KOBJC_IOC_TRACE)
+			CHECK(send_call(calls[i]) > 0);
 		else if (calls[i].command != KOBJC_IOC_ATTACH)
 			CHECK_ERROR(calls[i], EPERM);
 	}
@@ -48,7 +50,7 @@ static void try_everything(void)
 	CHECK_EQ(errno, EPERM);
 }
 
-TEST(holder_of_the_descriptor_can_only_inspect)
+TEST(holder_of_the_descriptor_can_only_inspect_and_trace)
 {
 	start();
 	check_owner_unaffected(try_everything);

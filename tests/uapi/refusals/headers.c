@@ -24,7 +24,7 @@ static __u32 known_flags(unsigned long command)
 	case KOBJC_IOC_LOOKUP:
 		return KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE |
 		       KOBJC_LOOKUP_OWN | KOBJC_LOOKUP_METHOD |
-		       KOBJC_LOOKUP_OFFERS;
+		       KOBJC_LOOKUP_OFFERS | KOBJC_LOOKUP_QUESTION;
 	case KOBJC_IOC_ADD_METHOD:
 		return KOBJC_ADD_METHOD_REPLACE;
 	case KOBJC_IOC_METHOD_IMP:
@@ -220,6 +220,9 @@ static void set_reserved_field(struct call call)
 	case KOBJC_IOC_INSPECT:
 		call.inspect.reserved = 1;
 		break;
+	case KOBJC_IOC_TRACE:
+		call.trace.reserved = 1;
+		break;
 	default:
 		return;
 	}
@@ -231,10 +234,15 @@ TEST(reserved_fields)
 	for_every_command(set_reserved_field);
 }
 
+static bool is_for_any_holder(struct call call)
+{
+	return call.command == KOBJC_IOC_INSPECT ||
+	       call.command == KOBJC_IOC_TRACE;
+}
+
 static void change_cookie(struct call call)
 {
-	if (call.command == KOBJC_IOC_CREATE ||
-	    call.command == KOBJC_IOC_INSPECT)
+	if (call.command == KOBJC_IOC_CREATE || is_for_any_holder(call))
 		return;
 	call.header.cookie ^= 1ULL << 63;
 	CHECK_ERROR(call, ESTALE);
@@ -263,7 +271,7 @@ TEST(descriptor_without_a_runtime)
 
 static void send_to_unadopted_clone(struct call call)
 {
-	if (call.fd != runtime.fd || call.command == KOBJC_IOC_INSPECT)
+	if (call.fd != runtime.fd || is_for_any_holder(call))
 		return;
 	call.fd = clone_descriptor(&call.header.cookie);
 	CHECK_ERROR(call, EPERM);

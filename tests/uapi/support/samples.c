@@ -92,6 +92,10 @@ static struct call describe(unsigned long command)
 			    .other = ADDRESS(&base_methods[1]));
 	case KOBJC_IOC_NOTICE:
 		return CALL(NOTICE, notice);
+	case KOBJC_IOC_TRACE:
+		return CALL(TRACE, trace, .class_name = ADDRESS("Base"),
+			    .selector_name = ADDRESS("value"),
+			    .buffer_size = KOBJC_MIN_TRACE_BUFFER);
 	default:
 		REQUIRE(command == KOBJC_IOC_INSPECT);
 		return CALL(INSPECT, inspect, .records = ADDRESS(sample_output),
