@@ -57,12 +57,12 @@ void kobjc_take_table(void *half, const struct kobjc_table *table)
  * The mutex comes before the request. The kernel may choose this thread to run
  * a +initialize, and others would wait for it while they hold the mutex.
  */
-static uintptr_t ask(Class cls, SEL sel)
+static uintptr_t ask(Class cls, SEL sel, uint32_t flags)
 {
 	struct kobjc_lookup request;
 
 	KOBJC_HOLD_RUNTIME(!is_initialized(cls));
-	request = request_for(cls, sel, KOBJC_LOOKUP_INITIALIZE);
+	request = request_for(cls, sel, KOBJC_LOOKUP_INITIALIZE | flags);
 
 	for (;;) {
 		kobjc_search(&request);
@@ -75,7 +75,7 @@ static uintptr_t ask(Class cls, SEL sel)
 	}
 }
 
-static IMP find_in_kernel_chain(Class cls, SEL sel)
+static IMP find_in_kernel_chain(Class cls, SEL sel, uint32_t flags)
 {
 	uintptr_t key = kobjc_address(kobjc_selector_name(sel)), imp;
 
@@ -86,20 +86,31 @@ static IMP find_in_kernel_chain(Class cls, SEL sel)
 		key = kobjc_prepare_request(cls, sel);
 		if (!kobjc_probe_answer(kobjc_class_table(cls), key, &imp) &&
 		    !kobjc_probe_answer(kobjc_private_table(cls), key, &imp))
-			imp = ask(cls, sel);
+			imp = ask(cls, sel, flags);
 		errno = saved_errno;
 	}
 	return imp > KOBJC_FORWARD_MARKER ? (IMP)imp : NULL;
 }
 
 /* The kernel ends a metaclass's chain at its root, and this ABI at Object. */
-IMP kobjc_find_imp(Class cls, SEL sel)
+static IMP find_imp(Class cls, SEL sel, uint32_t flags)
 {
-	IMP imp = find_in_kernel_chain(cls, sel);
+	IMP imp = find_in_kernel_chain(cls, sel, flags);
 
 	if (imp || !kobjc_class_is(cls, KOBJC_INFO_META))
 		return imp;
-	return find_in_kernel_chain(kobjc_object_class, sel);
+	return find_in_kernel_chain(kobjc_object_class, sel,
+				    KOBJC_LOOKUP_QUESTION);
+}
+
+IMP kobjc_find_imp(Class cls, SEL sel)
+{
+	return find_imp(cls, sel, KOBJC_LOOKUP_QUESTION);
+}
+
+IMP kobjc_find_imp_to_send(Class cls, SEL sel)
+{
+	return find_imp(cls, sel, 0);
 }
 
 static Method find_method_in_kernel_chain(Class cls, SEL sel)
@@ -134,7 +145,7 @@ bool kobjc_resolve(id subject, Class cls, SEL sel)
 				 (Class)subject :
 				 kobjc_nonmeta(cls);
 	BOOL (*resolve)(Class self, SEL sel, SEL wanted) =
-		(void *)kobjc_find_imp(receiver->isa, resolver);
+		(void *)kobjc_find_optional_imp(receiver->isa, resolver);
 
 	return resolve && resolve(receiver, resolver, sel);
 }

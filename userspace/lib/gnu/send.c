@@ -33,9 +33,10 @@ KOBJC_EXPORT id nil_method(id first_argument)
 
 /* @receiver is for the forwarding hook, which may be told none. */
 __attribute__((noinline)) static IMP look_up_slowly(id receiver, SEL sel,
-						    Class cls)
+						    Class cls, bool to_send)
 {
-	IMP imp = kobjc_find_imp(cls, sel);
+	IMP imp = to_send ? kobjc_find_imp_to_send(cls, sel) :
+			    kobjc_find_imp(cls, sel);
 
 	if (!imp && kobjc_resolve(receiver, cls, sel))
 		imp = kobjc_find_imp(cls, sel);
@@ -50,14 +51,14 @@ IMP kobjc_msg_lookup(id receiver, SEL sel)
 {
 	if (!receiver)
 		return (IMP)(void *)nil_method;
-	return look_up_slowly(receiver, sel, receiver->isa);
+	return look_up_slowly(receiver, sel, receiver->isa, true);
 }
 
 IMP kobjc_msg_lookup_super(const struct objc_super *super, SEL sel)
 {
 	if (!super->self)
 		return (IMP)(void *)nil_method;
-	return look_up_slowly(NULL, sel, super->superclass);
+	return look_up_slowly(NULL, sel, super->superclass, true);
 }
 
 KOBJC_EXPORT IMP class_getMethodImplementation(Class cls, SEL sel)
@@ -67,8 +68,9 @@ KOBJC_EXPORT IMP class_getMethodImplementation(Class cls, SEL sel)
 	if (!cls || !sel)
 		return NULL;
 	imp = kobjc_cached_imp(cls, sel);
-	return imp > KOBJC_FORWARD_MARKER ? (IMP)imp :
-					    look_up_slowly(NULL, sel, cls);
+	return imp > KOBJC_FORWARD_MARKER ?
+		       (IMP)imp :
+		       look_up_slowly(NULL, sel, cls, false);
 }
 
 __attribute__((noinline)) static BOOL responds_slowly(Class cls, SEL sel)

@@ -14,12 +14,12 @@ void *kobjc_forward(id receiver, SEL sel, void *arguments)
 	static struct objc_selector forward = { .name = "forward::" };
 	static struct objc_selector refuse = { .name = "doesNotRecognize:" };
 	Class cls = receiver->isa;
-	IMP imp = kobjc_find_imp(cls, &forward);
+	IMP imp = kobjc_find_optional_imp(cls, &forward);
 
 	if (imp)
 		return imp(receiver, &forward, sel, arguments);
 
-	imp = kobjc_find_imp(cls, &refuse);
+	imp = kobjc_find_optional_imp(cls, &refuse);
 	if (!imp)
 		kobjc_fatal("%c[%s %s]: unrecognized selector sent to %p",
 			    kobjc_class_is(cls, KOBJC_INFO_META) ? '+' : '-',

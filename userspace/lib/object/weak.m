@@ -44,9 +44,8 @@ static void set_referrer(id obj, id *location, bool refers)
 static bool allows_weak_reference(id obj)
 {
 	SEL sel = @selector(allowsWeakReference);
-	IMP imp = kobjc_optional_method(obj, sel);
 
-	return !imp || ((BOOL(*)(id, SEL))imp)(obj, sel);
+	return !kobjc_optional_method(obj, sel) || KOBJC_SEND(BOOL)(obj, sel);
 }
 
 id objc_storeWeak(id *location, id obj)
@@ -112,7 +111,7 @@ static id retain_if_alive(id obj)
 		imp = kobjc_optional_method(obj, sel);
 	}
 	if (imp && imp != kobjc_plain_try_retain)
-		return ((BOOL(*)(id, SEL))imp)(obj, sel) ? obj : nil;
+		return KOBJC_SEND(BOOL)(obj, sel) ? obj : nil;
 	if (!_objc_rootTryRetain(obj))
 		return nil;
 	/* The caller's -release will be seen, so its -retain must be too. */

@@ -58,20 +58,23 @@ static id skip_step(void)
 	return nil;
 }
 
+/* Sends @step if @self has it, so that a trace shows it like any message. */
+static id take_step(id self, SEL step, SEL sel)
+{
+	if (!find_step(self, step))
+		return nil;
+	return ((id(*)(id, SEL, SEL))objc_msgSend)(self, step, sel);
+}
+
 /* What -forwardingTargetForSelector: names. Without another, it never returns. */
 static id forwarding_target(id self, SEL sel)
 {
-	SEL step = @selector(forwardingTargetForSelector:);
-	IMP imp = find_step(self, step);
-	id target = imp ? ((id(*)(id, SEL, SEL))imp)(self, step, sel) : nil;
+	id target =
+		take_step(self, @selector(forwardingTargetForSelector:), sel);
 
 	if (target && target != self)
 		return target;
-
-	step = @selector(doesNotRecognizeSelector:);
-	imp = find_step(self, step);
-	if (imp)
-		((void (*)(id, SEL, SEL))imp)(self, step, sel);
+	take_step(self, @selector(doesNotRecognizeSelector:), sel);
 	kobjc_die_unrecognized(self, sel);
 }
 
