@@ -17,7 +17,7 @@ $(GNU_BENCH)/gnu/classes.o: $(GNU_BENCH)/src/classes-0.m tests/bench/hierarchy.h
 	@mkdir -p $(@D)
 	$(Q)$(GNU_BENCH_CC) -O0 -c -o $@ $<
 
-$(GNU_BENCH)/gnu/short: $(addprefix tests/bench/,root.m sends.m main.m) $(GNU_BENCH)/sample.o \
+$(GNU_BENCH)/gnu/short: $(addprefix tests/bench/,root.m sends.m serve.m) $(GNU_BENCH)/sample.o \
 		$(GNU_BENCH)/gnu/classes.o $(GNU_BENCH)/src/short/root-methods.h
 	$(call say,OBJC)
 	$(Q)$(GNU_BENCH_CC) -o $@ $(filter %.m %.o,$^) -lobjc

@@ -29,7 +29,7 @@ RUNS = 5
 def gnu_uml_jobs(launches: int, turns: int) -> list[Job]:
     sends = dict.fromkeys(["one", "each-8", "each", "class"], turns)
     jobs = [
-        Job("gnu", ["gnu-short", "serve"], BOTH, launches, sends),
+        Job("gnu", ["gnu-short"], BOTH, launches, sends),
         Job("gnu-tiny", TINY, BOTH, RUNS, {}, ["--quiet"]),
         Job("gnu-entries", TINY, ["kobjc"], 1, {}, ["--locate"]),
     ]
