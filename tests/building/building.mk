@@ -34,5 +34,5 @@ tests/building/python.sh: | $(BUILDING_GNU)/libidle.so $(call test_file,building
 
 TESTS_UML += $(call test_paths,building/startup) tests/building/python.sh
 TESTS_QEMU += $(call test_file,building/startup,O2)
-TESTS_HOST += tests/building/rewritten.sh tests/building/wrappers.sh
+TESTS_HOST += tests/building/marks.sh tests/building/rewritten.sh tests/building/wrappers.sh
 PACKAGES_test += binutils gobjc patchelf perl

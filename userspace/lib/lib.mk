@@ -39,7 +39,7 @@ PKG_CONFIG_KOBJC := PKG_CONFIG_PATH=$(B)/lib/pkgconfig pkg-config
 .PHONY: lib
 all lib: $(LIB_FILES)
 
-$(B)/obj/userspace/lib/%.c.o: userspace/lib/%.c
+$(B)/obj/userspace/lib/%.c.o: userspace/lib/%.c $(LIB_ARCH)/cpu.mk
 	$(call say,CC)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) $(LIB_CFLAGS) -MMD -MP -c -o $@ $<
@@ -51,7 +51,7 @@ $(B)/obj/userspace/lib/%.S.o: userspace/lib/%.S
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) -g0 -MMD -MP -c -o $@ $<
 
-$(B)/obj/userspace/lib/%.m.o: userspace/lib/%.m
+$(B)/obj/userspace/lib/%.m.o: userspace/lib/%.m $(LIB_ARCH)/cpu.mk
 	$(call say,OBJC)
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) $(LIB_CFLAGS) $(LIB_OBJCFLAGS) \
@@ -77,12 +77,15 @@ $(B)/lib/kobjc/send.a: $(LIB_ARCH)/start/send.S $(LIB_ARCH)/send/macros.h \
 $(B)/lib/kobjc/keep-sections.lld: userspace/lib/start/keep-sections.lld
 	$(Q)install -D -m 644 $< $@
 
-# Binding at load time keeps the dynamic loader out of signal handlers.
+# Binding at load time keeps the dynamic loader out of signal handlers. For the
+# start files, see kernel/atfork.c.
+LIB_LDFLAGS := -shared -nostartfiles -Wl,-Bsymbolic-functions \
+	-Wl,-z,now,-z,relro,-z,nodelete,-z,defs
+
 $(B)/lib/$(LIB_SONAME): $(LIB_OBJECTS) $(B)/lib/kobjc/kobjc-start.o userspace/lib/libkobjc.map
 	$(call say,LD)
-	$(Q)$(CC) $(LDFLAGS) -shared -o $@ $(filter %.o,$^) -Wl,-soname,$(LIB_SONAME) \
-		-Wl,--version-script,userspace/lib/libkobjc.map -Wl,-Bsymbolic-functions \
-		-Wl,-z,now,-z,relro,-z,nodelete,-z,defs $(LIB_LDLIBS)
+	$(Q)$(CC) $(LDFLAGS) $(LIB_LDFLAGS) -o $@ $(filter %.o,$^) -Wl,-soname,$(LIB_SONAME) \
+		-Wl,--version-script,userspace/lib/libkobjc.map $(LIB_LDLIBS)
 
 $(LIB_PACKAGES:%=$(B)/lib/lib%.so): $(B)/lib/lib%.so: userspace/lib/lib.mk
 	@mkdir -p $(@D)

@@ -19,9 +19,8 @@ $(B)/obj/userspace/lib/gnu/%.m.o: LIB_OBJCFLAGS = -fobjc-runtime=gcc -fvisibilit
 $(GNU_LIBRARY): $(GNU_OBJECTS) userspace/lib/gnu/libobjc.map
 	$(call say,LD)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(LDFLAGS) -shared -o $@ $(filter %.o,$^) -Wl,-soname,$(GNU_SONAME) \
-		-Wl,--version-script,userspace/lib/gnu/libobjc.map -Wl,-Bsymbolic-functions \
-		-Wl,-z,now,-z,relro,-z,nodelete,-z,defs
+	$(Q)$(CC) $(LDFLAGS) $(LIB_LDFLAGS) -o $@ $(filter %.o,$^) -Wl,-soname,$(GNU_SONAME) \
+		-Wl,--version-script,userspace/lib/gnu/libobjc.map
 
 $(B)/$(GNU_DIR)/libobjc.so:
 	@mkdir -p $(@D)

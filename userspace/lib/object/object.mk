@@ -25,7 +25,8 @@ $(B)/lib/kobjc/libobjc.so:
 # seen nor satisfy the library's weak references to the program's.
 SPARE_CXX := $(B)/obj/userspace/lib/object/cxx-spare.c.o
 
-$(SPARE_CXX): userspace/lib/object/cxx-spare.c $(wildcard userspace/lib/object/cxx-*.h)
+$(SPARE_CXX): userspace/lib/object/cxx-spare.c $(wildcard userspace/lib/object/cxx-*.h) \
+		$(LIB_ARCH)/cpu.mk
 	$(call say,CC)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) $(LIB_CFLAGS) -r -o $@.all $< -lsupc++
@@ -36,7 +37,7 @@ IMAGE_PARTS := $(addprefix $(B)/obj/image/,exceptions.o array.o dictionary.o)
 
 $(B)/obj/image/exceptions.o: userspace/lib/object/exception-entry.c
 $(B)/obj/image/array.o $(B)/obj/image/dictionary.o: userspace/lib/start/empty-literal.c
-$(IMAGE_PARTS): $(addprefix userspace/lib/object/,cxx-link.h empty-literal.h)
+$(IMAGE_PARTS): $(addprefix userspace/lib/object/,cxx-link.h empty-literal.h) $(LIB_ARCH)/cpu.mk
 	$(call say,CC)
 	@mkdir -p $(@D)
 	$(Q)$(CC) -Iuserspace/lib -O2 -fPIC -fno-plt -fexceptions $(WARNINGS) \
