@@ -18,7 +18,7 @@ export HOME=$work
 # output and the exit status too. The loader says which library it started.
 # These use few other programs, since starting one is slow in a guest.
 run_on() {
-	local status=0 directory=/lib/x86_64-linux-gnu started pattern logs
+	local status=0 directory=/lib/$HOSTTYPE-linux-gnu started pattern logs
 
 	[[ $1 == stock ]] || directory=$gnu_directory
 	(cd "$1" && LD_LIBRARY_PATH=$directory LD_DEBUG=files \

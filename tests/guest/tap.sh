@@ -8,6 +8,8 @@ trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/work"
 cd "$scratch/work" || exit 1
 export PATH=$KOBJC_BUILD/bin:$PATH
+# The guest of a cross build has a kobjc-run of its own.
+[[ -z ${KOBJC_MODULE-} ]] || PATH=$KOBJC_BUILD/guest-bin:$PATH
 
 # Leaves a mark, since the status of a pipe's head or a $(...) may go unread.
 fail() {

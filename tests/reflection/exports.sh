@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 
 for header in include/objc/*.h; do
 	echo "#include <${header#include/}>"
-done | "$CLANG" -x objective-c -fobjc-runtime=macosx-10.15 -fblocks -Iinclude \
+done | $CLANG -x objective-c -fobjc-runtime=macosx-10.15 -fblocks -Iinclude \
 	-fsyntax-only -Xclang -ast-dump - >"$work/tree"
 
 # The dump has one line for each function, and then one for each attribute.
