@@ -24,9 +24,17 @@ static inline struct reference *home_of(const char *name)
 	return &references[(uintptr_t)name % CAPACITY];
 }
 
-static inline bool is_for(const struct reference *entry, const char *name)
+static inline const struct reference *find(const char *name)
 {
-	return __atomic_load_n(&entry->name, __ATOMIC_ACQUIRE) == name;
+	const struct reference *entry = home_of(name);
+
+#pragma GCC unroll 8
+	for (int i = 0; i < MAX_PROBES; i++, entry++)
+		if (__builtin_expect(__atomic_load_n(&entry->name,
+						     __ATOMIC_ACQUIRE) == name,
+				     1))
+			return entry;
+	return NULL;
 }
 
 static void insert(const char *name, Class cls)
@@ -46,13 +54,8 @@ static void insert(const char *name, Class cls)
 
 __attribute__((noinline)) static Class look_further(const char *name)
 {
-	Class cls;
+	Class cls = objc_lookUpClass(name);
 
-	for (int i = 0; name && i < MAX_PROBES; i++)
-		if (is_for(home_of(name) + i, name))
-			return home_of(name)[i].cls;
-
-	cls = objc_lookUpClass(name);
 	if (!cls)
 		return objc_getClass(name);
 	/* A category's method reads the superclass from what this returns. */
@@ -65,7 +68,8 @@ __attribute__((noinline)) static Class look_further(const char *name)
 KOBJC_EXPORT __attribute__((noinline)) Class
 objc_getRequiredClass(const char *name)
 {
-	Class cls = look_further(name);
+	const struct reference *entry = name ? find(name) : NULL;
+	Class cls = entry ? entry->cls : look_further(name);
 
 	if (!cls)
 		kobjc_fatal("class %s is not defined", name ?: "(null)");
@@ -75,18 +79,18 @@ objc_getRequiredClass(const char *name)
 /* What gcc calls. Like the next, it is never given a null name. */
 KOBJC_EXPORT __attribute__((aligned(64))) Class objc_get_class(const char *name)
 {
-	if (__builtin_expect(is_for(home_of(name), name), 1))
-		return home_of(name)->cls;
-	return objc_getRequiredClass(name);
+	const struct reference *entry = find(name);
+
+	return entry ? entry->cls : objc_getRequiredClass(name);
 }
 
 /* What clang calls. */
 KOBJC_EXPORT __attribute__((aligned(64))) Class
 objc_lookup_class(const char *name)
 {
-	if (__builtin_expect(is_for(home_of(name), name), 1))
-		return home_of(name)->cls;
-	return look_further(name);
+	const struct reference *entry = find(name);
+
+	return entry ? entry->cls : look_further(name);
 }
 
 KOBJC_EXPORT Class objc_get_meta_class(const char *name)
