@@ -99,6 +99,13 @@ static void commit_methods(struct kobjc_runtime *rt, struct kobjc_class *cls,
 	struct list_head *head = &cls->rw->ext->extensions;
 
 	kobjc_block_readers(rt);
+	/*
+	 * Written to the tables in turn, one could be sent without the next. A
+	 * flush also leaves each of them no tree to walk.
+	 */
+	if (oldest != newest_extension(cls))
+		kobjc_flush_tree(rt, cls);
+
 	for (; !list_entry_is_head(extension, head, node); extension = newer) {
 		struct kobjc_methods *added = extension->lists.methods;
 		struct kobjc_method_ref method = { added, added->entries };
