@@ -63,6 +63,57 @@ static void build_unmap_image(struct call *call)
 	call->request.unmap_image.image = choose_image(true);
 }
 
+/* One of the runtime's categories, or NULL. */
+static const struct kobjc_category_record *choose_category(void)
+{
+	const struct kobjc_category_record *chosen = NULL;
+	unsigned int count = 0;
+
+	for_each_record(record, runtime.view->runtime)
+		if (record->kind == KOBJC_RECORD_CATEGORY && one_in(++count))
+			chosen = (const void *)record;
+	return chosen;
+}
+
+/* The process names the +load, and the thread's queue plays no part. */
+static void build_chosen_load(struct call *call)
+{
+	const struct kobjc_category_record *category = choose_category();
+	struct kobjc_load *request = &call->request.load;
+
+	request->header.flags = one_in(8) ? KOBJC_LOAD_END : KOBJC_LOAD_BEGIN;
+	request->image = 0;
+	request->cls = one_in(4) ? choose_half() :
+				   choose_class_with(KOBJC_CLASS_REALIZED);
+	request->category = 0;
+	if (category && one_in(2)) {
+		request->category = category->category;
+		if (!one_in(4))
+			request->cls = category->cls;
+	}
+
+	if (!spoil())
+		return;
+	if (one_in(2))
+		request->header.flags = KOBJC_LOAD_BEGIN | KOBJC_LOAD_END;
+	else
+		request->image = choose_image(true) ?: 1;
+	must_give(call, EINVAL);
+}
+
+static void finish_chosen_load(const struct call *call)
+{
+	struct kobjc_load again = call->request.load;
+
+	if (call->error || call->disturbed ||
+	    again.header.flags != KOBJC_LOAD_BEGIN)
+		return;
+	check(call->reply.load.category == again.category,
+	      "it gave the +load of category %#llx", call->reply.load.category);
+	check(ioctl(call->fd, KOBJC_IOC_LOAD, &again) && errno == ESRCH,
+	      "the +load of %#llx can be taken twice", again.cls);
+}
+
 static void build_load(struct call *call)
 {
 	bool loading = runtime.loading[call->actor];
@@ -425,6 +476,8 @@ const struct kind kinds[] = {
 	KIND(ADOPT, header, 2, build_adopt, finish_adopt),
 	KIND(UNMAP_IMAGE, unmap_image, 4, build_unmap_image, NULL),
 	KIND(LOAD, load, 7, build_load, finish_load),
+	{ "CHOSEN_LOAD", KOBJC_IOC_LOAD, sizeof(struct kobjc_load), 7,
+	  build_chosen_load, finish_chosen_load },
 	KIND(GET_SELECTOR, get_selector, 3, build_get_selector,
 	     finish_get_selector),
 	KIND(GET_CLASS, get_class, 3, build_get_class, NULL),
