@@ -123,7 +123,7 @@ static struct kobjc_runtime *inherit(struct kobjc_handle *parent,
 	int err;
 
 	if (!rt->frozen && can_freeze(parent, rt))
-		rt->frozen = true;
+		WRITE_ONCE(rt->frozen, true);
 	if (rt->frozen) {
 		kref_get(&rt->ref);
 		return rt;
@@ -218,7 +218,7 @@ static int unshare(struct kobjc_handle *handle, struct kobjc_header *request)
 
 	atomic_long_set(&handle->uncached, 0);
 	if (is_last(rt))
-		rt->frozen = false;
+		WRITE_ONCE(rt->frozen, false);
 	if (!rt->frozen)
 		return 0;
 
@@ -293,12 +293,34 @@ static bool can_run_frozen(unsigned int command,
  * for the others. A process that keeps meeting those is better off with a copy.
  */
 static bool is_worth_a_copy(struct kobjc_handle *handle,
-			    const struct kobjc_runtime *rt,
+			    struct kobjc_runtime *rt,
 			    const struct kobjc_lookup *request)
 {
-	return kobjc_lookup_follows_resolver(request) &&
+	unsigned long classes = READ_ONCE(rt->stats.classes);
+
+	if (!READ_ONCE(rt->frozen) || !kobjc_lookup_follows_resolver(request))
+		return false;
+	return is_last(rt) ||
 	       atomic_long_inc_return(&handle->uncached) >
-		       UNCACHED_BASE + UNCACHED_PER_CLASS * rt->stats.classes;
+		       UNCACHED_BASE + UNCACHED_PER_CLASS * classes;
+}
+
+/*
+ * Does without the handle's lock. A fork or a copy that waits for a stalled
+ * request to drop that would keep every later request waiting behind it.
+ */
+static bool look_up_unlocked(struct kobjc_handle *handle,
+			     struct kobjc_lookup *request)
+{
+	struct kobjc_runtime *rt;
+	bool answered;
+
+	down_read(&handle->view_lock);
+	rt = kobjc_handle_runtime(handle);
+	answered = !is_worth_a_copy(handle, rt, request) &&
+		   kobjc_lookup_unlocked(rt, request);
+	up_read(&handle->view_lock);
+	return answered;
 }
 
 /* Returns -EROFS, having changed nothing, if the runtime has to be unshared. */
@@ -348,6 +370,9 @@ int kobjc_handle_run(struct kobjc_handle *handle, unsigned int command,
 		return adopt(handle, &request->header);
 	if (command == KOBJC_IOC_WAIT)
 		return wait(handle, request);
+	if (command == KOBJC_IOC_LOOKUP &&
+	    look_up_unlocked(handle, &request->lookup))
+		return 0;
 
 	if (down_read_killable(&handle->lock))
 		return -EINTR;

@@ -29,10 +29,12 @@ struct kobjc_view {
  * @locked_lookups: Likewise, with it.
  * @lock: Held for reading by a request, and for writing to freeze, thaw or
  *        replace @rt. So a request meets one runtime, in one of the two states.
+ *        A lookup that is answered under RCU holds @view_lock instead.
  * @waiters: Threads that have dropped @lock to wait for a +initialize. While
  *           there is one, @rt is neither frozen nor replaced.
  * @uncached: Lookups whose answer @rt could not cache, because it is frozen.
- * @view_lock: Guards @views, and keeps @rt from being replaced during a fault.
+ * @view_lock: Guards @views, and keeps @rt from being replaced during a fault or
+ *             a lookup. Nobody holds it while touching the process's memory.
  * @views: One for each open file that has been mapped.
  * @rt: Replaced under both locks, so either will do to read it. RCU alone will
  *      do to read its stats.

@@ -99,8 +99,8 @@ static bool try_resolvers(struct kobjc_runtime *rt, const struct miss *miss)
 		request->resolvers_tried = tried;
 	}
 	/* Each process that shares a runtime has to hear from its own resolver. */
-	return !receiver &&
-	       !(rt->frozen && kobjc_lookup_follows_resolver(request));
+	return !receiver && !(READ_ONCE(rt->frozen) &&
+			      kobjc_lookup_follows_resolver(request));
 }
 
 /*
@@ -361,30 +361,40 @@ static int lookup_locked(struct kobjc_runtime *rt, struct kobjc_lookup *request)
 	return 0;
 }
 
-/* Takes the lock itself, and only if it must. */
-int kobjc_lookup(struct kobjc_runtime *rt, struct kobjc_lookup *request)
+static bool is_contradictory(const struct kobjc_lookup *request)
+{
+	return asks(request, KOBJC_LOOKUP_OWN) &&
+	       asks(request, KOBJC_LOOKUP_RESOLVE);
+}
+
+/* Never sleeps. If it returns false, @request is left for kobjc_lookup(). */
+bool kobjc_lookup_unlocked(struct kobjc_runtime *rt,
+			   struct kobjc_lookup *request)
 {
 	u32 resolvers_tried = request->resolvers_tried;
+	bool answered;
+
+	if (request->initialized || is_contradictory(request))
+		return false;
+
+	memset_startat(request, 0, action);
+	rcu_read_lock();
+	answered = lookup_as_reader(rt, request);
+	rcu_read_unlock();
+	if (!answered)
+		request->resolvers_tried = resolvers_tried;
+	return answered;
+}
+
+/* Takes the lock itself. */
+int kobjc_lookup(struct kobjc_runtime *rt, struct kobjc_lookup *request)
+{
 	int err;
 
-	if (asks(request, KOBJC_LOOKUP_OWN) &&
-	    asks(request, KOBJC_LOOKUP_RESOLVE))
+	if (is_contradictory(request))
 		return -EINVAL;
 
 	memset_startat(request, 0, action);
-	if (!request->initialized) {
-		bool answered;
-
-		rcu_read_lock();
-		answered = lookup_as_reader(rt, request);
-		rcu_read_unlock();
-		if (answered)
-			return 0;
-
-		memset_startat(request, 0, action);
-		request->resolvers_tried = resolvers_tried;
-	}
-
 	err = kobjc_lock(rt, &request->header);
 	if (err)
 		return err;

@@ -7,6 +7,8 @@
 
 struct kobjc_runtime;
 
+bool kobjc_lookup_unlocked(struct kobjc_runtime *rt,
+			   struct kobjc_lookup *request);
 int kobjc_lookup(struct kobjc_runtime *rt, struct kobjc_lookup *request);
 
 /* Of a lookup that has succeeded. A report alone names no class. */

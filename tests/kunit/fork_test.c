@@ -345,6 +345,18 @@ static void many_uncached_failures_earn_a_copy(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, sharers(), 1);
 }
 
+static void last_sharer_has_its_failures_cached(struct kunit *test)
+{
+	struct kobjc_handle *parent;
+
+	map_resolver();
+	parent = fork_process();
+	fake_exit(fake.handle);
+	fake_use(parent);
+	KUNIT_EXPECT_TRUE(test, send_calls_resolver());
+	KUNIT_EXPECT_FALSE(test, send_calls_resolver());
+}
+
 static void notices_stay_with_the_parent(struct kunit *test)
 {
 	struct kobjc_handle *parent;
@@ -417,6 +429,7 @@ static struct kunit_case sharing_cases[] = {
 	KUNIT_CASE(last_sharer_changes_it_in_place),
 	KUNIT_CASE(each_side_hears_from_its_own_resolver),
 	KUNIT_CASE(many_uncached_failures_earn_a_copy),
+	KUNIT_CASE(last_sharer_has_its_failures_cached),
 	KUNIT_CASE(notices_stay_with_the_parent),
 	KUNIT_CASE(sharing_resumes_once_initialize_is_over),
 	KUNIT_CASE(failed_copy_leaves_the_runtime_shared),

@@ -147,7 +147,7 @@ static u64 ask_kernel(struct racer *racer, unsigned int cls, u64 selector)
 	/* That passes the cache by, and stores nothing. */
 	if (!pick(racer, 4))
 		request->header.flags |= KOBJC_LOOKUP_METHOD;
-	err = kobjc_request_run(fake.rt, KOBJC_IOC_LOOKUP, &racer->request);
+	err = kobjc_handle_run(fake.handle, KOBJC_IOC_LOOKUP, &racer->request);
 	if (err)
 		return err == -ENOENT && cls >= CLASSES ? NO_CLASS :
 							  OTHER_ERROR;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Misses that search and fill without the lock. */
 
+#include <linux/iopoll.h>
+
 #include "class/cache.h"
 #include "fake.h"
 #include "request/lookup.h"
@@ -50,6 +52,29 @@ static void miss_is_filled_while_the_lock_is_held(struct kunit *test)
 
 	EXPECT_TEXT(fake_text(fake.reply.lookup.imp), "Extra-b");
 	KUNIT_EXPECT_EQ(test, fake.reply.lookup.table, table);
+	EXPECT_TEXT(cached(table, "b"), "Extra-b");
+}
+
+/* The case's own hold on the handle stands for a request that is stalled. */
+static void miss_is_filled_while_a_fork_waits(struct kunit *test)
+{
+	struct fake_thread *forker = fake_thread_start();
+	struct fake_thread *thread = fake_thread_start();
+	struct rw_semaphore *lock = &fake.handle->lock;
+	u64 table = warm_family();
+	struct kobjc_lookup miss = message_to_leaf("b");
+	bool queued;
+
+	down_read(lock);
+	fake_post(forker, KOBJC_IOC_CLONE, &(struct kobjc_clone){});
+	read_poll_timeout(rwsem_is_contended, queued, queued, USEC_PER_MSEC,
+			  jiffies_to_usecs(FAKE_PATIENCE), false, lock);
+	KUNIT_EXPECT_TRUE(test, queued);
+	fake_post(thread, KOBJC_IOC_LOOKUP, &miss);
+	KUNIT_EXPECT_EQ(test, fake_collect(thread, FAKE_PATIENCE), 0);
+	up_read(lock);
+
+	MUST(fake_collect(forker, FAKE_PATIENCE));
 	EXPECT_TEXT(cached(table, "b"), "Extra-b");
 }
 
@@ -236,6 +261,7 @@ static void reader_that_is_overtaken_stores_nothing(struct kunit *test)
 
 static struct kunit_case reader_cases[] = {
 	KUNIT_CASE(miss_is_filled_while_the_lock_is_held),
+	KUNIT_CASE(miss_is_filled_while_a_fork_waits),
 	KUNIT_CASE(even_a_hit_waits_while_readers_are_blocked),
 	KUNIT_CASE(only_growth_takes_the_lock),
 	KUNIT_CASE(resolver_is_named_without_the_lock),

@@ -56,8 +56,22 @@ static void read_name_from_trap(void)
 	SEND(GET_SELECTOR, get_selector, .name = ADDRESS(trap));
 }
 
+static bool is_in_ioctl(pid_t process)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "/proc/%d/syscall", process);
+	return read_number(path, "") == SYS_ioctl;
+}
+
+static void clone_runtime(void)
+{
+	SEND(CLONE, clone);
+}
+
 static void hold_own_lock(void)
 {
+	static struct task forker;
 	struct call leaf, base;
 	long locked;
 
@@ -71,6 +85,10 @@ static void hold_own_lock(void)
 	locked = count_of("locked-lookups");
 	CHECK(locked >= 2);
 	stall(read_name_from_trap);
+
+	/* A fork has to wait, and no miss may queue behind it. */
+	start_task(&forker, clone_runtime);
+	AWAIT(forker.tid && is_in_ioctl(forker.tid));
 
 	/* Neither a miss nor a fault in the arena needs the lock. */
 	CHECK_ERROR(leaf, 0);
@@ -86,14 +104,6 @@ static void hold_own_lock(void)
 static void inspect_base(void)
 {
 	CHECK_EQ(class_record(BASE).superclass, ROOT);
-}
-
-static bool is_in_ioctl(pid_t process)
-{
-	char path[64];
-
-	snprintf(path, sizeof(path), "/proc/%d/syscall", process);
-	return read_number(path, "") == SYS_ioctl;
 }
 
 TEST(stalled_runtime_holds_up_no_other_and_can_be_killed)
