@@ -6,6 +6,7 @@
 
 #include "alignment.h"
 #include "kernel/report.h"
+#include "zombie.h"
 
 static void (*mutation_handler)(id collection);
 
@@ -51,7 +52,11 @@ KOBJC_EXPORT id object_copy(id object, size_t extra_bytes)
 
 KOBJC_EXPORT id object_dispose(id object)
 {
-	if (is_instance(object))
+	if (!is_instance(object))
+		return NULL;
+	if (kobjc_keeps_zombies())
+		kobjc_make_zombie(object);
+	else
 		free(object);
 	return NULL;
 }
@@ -66,7 +71,9 @@ KOBJC_EXPORT Class object_setClass(id object, Class cls)
 {
 	Class previous = object ? object->isa : NULL;
 
-	if (object)
+	if (kobjc_keeps_zombies() && object && kobjc_is_gnustep_zombie(cls))
+		kobjc_make_zombie(object);
+	else if (object)
 		__atomic_store_n(&object->isa, cls, __ATOMIC_RELEASE);
 	return previous;
 }

@@ -12,6 +12,7 @@
 #include "lock.h"
 #include "lookup.h"
 #include "map.h"
+#include "shadow/zombie.h"
 
 static struct kobjc_lookup request_for(Class cls, SEL sel, uint32_t flags)
 {
@@ -95,8 +96,11 @@ static IMP find_in_kernel_chain(Class cls, SEL sel, uint32_t flags)
 /* The kernel ends a metaclass's chain at its root, and this ABI at Object. */
 static IMP find_imp(Class cls, SEL sel, uint32_t flags)
 {
-	IMP imp = find_in_kernel_chain(cls, sel, flags);
+	IMP imp;
 
+	if (kobjc_keeps_zombies() && kobjc_is_zombie_class(cls))
+		return (IMP)(void *)kobjc_zombie_method;
+	imp = find_in_kernel_chain(cls, sel, flags);
 	if (imp || !kobjc_class_is(cls, KOBJC_INFO_META))
 		return imp;
 	return find_in_kernel_chain(kobjc_object_class, sel,

@@ -14,6 +14,7 @@
 #include "lookup.h"
 #include "validate.h"
 #include "wait.h"
+#include "zombie.h"
 
 /* It also tells this library from GCC's: see kernel/exclusive.c. */
 KOBJC_EXPORT const int kobjc_module_version = KOBJC_MODULE_VERSION;
@@ -100,6 +101,8 @@ static void start_library(void)
 	};
 	kobjc_refuse_other_front_end();
 	kobjc_read_options();
+	if (kobjc_keeps_zombies())
+		kobjc_start_zombies();
 	kobjc_defer_startup(note_arena);
 	kobjc_watch_forks();
 	kobjc_guard_locks_across_fork();

@@ -21,6 +21,8 @@ static const struct {
 					     "each call of a +initialize" },
 	[KOBJC_PRINT_REPLACED_METHODS] = { "OBJC_PRINT_REPLACED_METHODS",
 					   "methods that categories hide" },
+	[KOBJC_ZOMBIES] = { "OBJC_ZOMBIES",
+			    "a message to a freed object, and abort" },
 };
 
 bool kobjc_options[KOBJC_OPTION_COUNT];

@@ -11,11 +11,13 @@ enum kobjc_option {
 	KOBJC_PRINT_LOAD_METHODS,
 	KOBJC_PRINT_INITIALIZE_METHODS,
 	KOBJC_PRINT_REPLACED_METHODS,
+	KOBJC_ZOMBIES,
 	KOBJC_OPTION_COUNT
 };
 
 /* Constant once the library has started. */
-extern bool kobjc_options[KOBJC_OPTION_COUNT];
+extern bool kobjc_options[KOBJC_OPTION_COUNT]
+	__attribute__((visibility("hidden")));
 
 void kobjc_read_options(void);
 

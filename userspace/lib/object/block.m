@@ -13,6 +13,7 @@
 #include <objc/objc-arc.h>
 
 #include "immortal.h"
+#include "zombie.h"
 #include "kernel/report.h"
 #include "lifetime.h"
 
@@ -107,7 +108,10 @@ static void free_block(struct kobjc_block *block)
 	if (block->flags & KOBJC_BLOCK_HAS_HELPERS)
 		block->descriptor->dispose(block);
 	kobjc_forget_object((id)block);
-	free((char *)block - block->padding);
+	if (kobjc_keeps_zombies())
+		kobjc_make_zombie((id)block);
+	else
+		free((char *)block - block->padding);
 }
 
 void *_Block_copy(const void *pointer)

@@ -11,6 +11,7 @@
 #include "message.h"
 #include "metaclass.h"
 #include "send/class.h"
+#include "zombie.h"
 
 /* @selector() cannot spell these. */
 struct lazy_selector {
@@ -221,7 +222,11 @@ void *objc_destructInstance(id obj)
 
 id object_dispose(id obj)
 {
-	free(objc_destructInstance(obj));
+	objc_destructInstance(obj);
+	if (kobjc_keeps_zombies() && obj && kobjc_isa(obj))
+		kobjc_make_zombie(obj);
+	else
+		free(obj);
 	return nil;
 }
 

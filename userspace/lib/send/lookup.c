@@ -18,6 +18,7 @@
 #include "kernel/sanitizer.h"
 #include "lookup.h"
 #include "offsets.h"
+#include "shadow/zombie.h"
 
 #define ASSERT_OFFSET(offset, type, member) \
 	static_assert((offset) == offsetof(type, member), #offset)
@@ -176,6 +177,8 @@ IMP kobjc_find_imp_for(id subject, Class cls, SEL sel, uint32_t flags)
 {
 	uintptr_t key = (uintptr_t)sel, imp;
 
+	if (kobjc_keeps_zombies() && kobjc_is_zombie_class(cls))
+		return (IMP)kobjc_zombie_method;
 	if (kobjc_has_tsan())
 		return find_for_tsan(subject, cls, sel, flags);
 	if (flags & KOBJC_LOOKUP_OWN)
