@@ -96,7 +96,18 @@ test_5_only_those_who_ask_get_our_libobjc() {
 	expect_in err 'calling init: /usr/lib/kobjc/gnu/libobjc.so.4'
 }
 
-test_6_packages_are_removed() {
+test_6_plain_gdb_loads_the_script() {
+	echo '{ key = value; }' >list
+	as member gdb -q -batch -ex 'break objc_msgSend' -ex run -ex "print \$objc_cmd()" \
+		home/story >told 2>&1
+	expect_in told '= @selector\('
+	as member env LD_LIBRARY_PATH=/usr/lib/kobjc/gnu gdb -q -batch -ex 'set breakpoint pending on' \
+		-ex 'break objc_msg_lookup' -ex run -ex "print \$objc_cmd()" \
+		--args plparse list >told 2>&1
+	expect_in told '= @selector\('
+}
+
+test_7_packages_are_removed() {
 	modprobe -r kobjc
 	dpkg --purge kobjc-gnu kobjc-dkms kobjc-tools libkobjc-dev libkobjc1
 	expect left "$(find /usr/src "/lib/modules/$release/" -maxdepth 3 \

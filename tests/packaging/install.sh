@@ -70,6 +70,26 @@ test_gcc_and_clang_build_with_kobjc_gnu() {
 	expect output "$(xargs <told)" 'built built'
 }
 
+test_gdb_has_the_installed_script() {
+	KOBJC_CLANG=$CLANG kobjc-clang -g "$examples/hello.m" -o hello
+	kobjc-run --guest uml --timeout 600 gdb -q -batch -nx -ex 'break -[Greeter greet:]' \
+		-ex run -ex 'info auto-load python-scripts' ./hello >told 2>&1
+	expect_in told 'self=<Greeter: 0x[0-9a-f]+>, _cmd=@selector\(greet:\)'
+	expect_in told "^Yes +$prefix/lib/libkobjc.so.1-gdb.py"
+}
+
+test_the_default_prefix_puts_scripts_where_gdb_trusts_them() {
+	local scripts=default/usr/share/gdb/auto-load/usr/local/lib script
+
+	run_make install-gdb DESTDIR="$PWD/default"
+	for script in "$scripts"/{libkobjc.so.1,kobjc/gnu/libobjc.so.4}-gdb.py; do
+		gdb -q -batch -nx -x "$script" -ex 'help function ivar' >told
+		expect_in told 'ivar of an Objective-C object'
+	done
+	run_make uninstall-gdb DESTDIR="$PWD/default"
+	expect left "$(find default ! -type d -o -name '*kobjc*')" ''
+}
+
 # Debug information aside, which names the sources as it must.
 test_nothing_leads_to_the_checkout() {
 	local file

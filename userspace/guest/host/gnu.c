@@ -32,37 +32,6 @@ static void search_first(const char *library)
 	free(directory);
 }
 
-static char *resolve_program(const char *path)
-{
-	struct stat status;
-
-	if (stat(path, &status) || !S_ISREG(status.st_mode) ||
-	    access(path, X_OK))
-		return NULL;
-	return realpath(path, NULL);
-}
-
-/* The file that execvp() would run, or NULL. */
-static char *find_program(const char *command)
-{
-	char *path, *rest, *program = NULL;
-
-	if (strchr(command, '/'))
-		return resolve_program(command);
-
-	path = format_string("%s", getenv("PATH") ?: "/bin:/usr/bin");
-	for (rest = path; rest && !program;) {
-		const char *directory = strsep(&rest, ":");
-		char *file = format_string(
-			"%s/%s", *directory ? directory : ".", command);
-
-		program = resolve_program(file);
-		free(file);
-	}
-	free(path);
-	return program;
-}
-
 static bool gains_privileges(const char *program)
 {
 	struct stat status;

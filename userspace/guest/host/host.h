@@ -76,6 +76,11 @@ char *installed_path(const char *name);
 /* options.c */
 void parse_options(struct options *options, int argc, char **argv);
 
+/* command.c */
+char *find_program(const char *command);
+char **prepare_gdb(char **command);
+const char *find_sanitized_program(char **command);
+
 /* gnu.c */
 void choose_gnu_library(struct options *options);
 

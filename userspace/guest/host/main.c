@@ -62,6 +62,20 @@ static void run_in_guest(struct outcome *outcome, enum guest guest,
 	free(files.module);
 }
 
+/* UML's processes have too little address space for a sanitizer's shadow. */
+static void avoid_uml_for_sanitizers(struct options *options)
+{
+	const char *program = find_sanitized_program(options->command);
+
+	if (!program)
+		return;
+	if (options->guest == GUEST_UML)
+		warnx("%s has a sanitizer, which cannot start in UML; use --guest qemu",
+		      program);
+	else
+		options->guest = GUEST_QEMU;
+}
+
 static _Noreturn void die_of_signal(int number)
 {
 	const struct rlimit no_core = { 0 };
@@ -104,11 +118,13 @@ int main(int argc, char **argv)
 	struct outcome outcome;
 
 	parse_options(&options, argc, argv);
+	options.command = prepare_gdb(options.command);
 	if (options.gnu)
 		choose_gnu_library(&options);
 	if (!options.needs_guest && device_is_usable())
 		run_here(&options);
 
+	avoid_uml_for_sanitizers(&options);
 	fill_closed_streams();
 	atexit(stdio_restore);
 	run_in_guest(&outcome,

@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: MIT
+#
+# gdb, core dumps and freed objects. Each program is built for both libraries.
+
+include tests/runtime/programs.mk
+
+DEBUG_TESTS := $(B)/tests/debug
+DEBUG_FLAGS := -Wno-objc-designated-initializers
+
+$(call test_program,debug/shop,shop.m,$(DEBUG_FLAGS))
+$(call test_program,debug/freed,freed.m)
+$(call test_program,debug/freed-asan,freed.m,-fsanitize=address)
+
+debug_cc-gcc = gcc -std=gnu11 -Wno-attributes
+debug_cc-clang = $(CLANG) -fobjc-runtime=gcc -idirafter "$$(gcc -print-file-name=include)"
+debug_cc-gnustep = $(debug_cc-gcc) -DGNUSTEP
+
+# $(call debug_gnu,BUILD,PROGRAM,SOURCE[,FLAGS])
+define debug_gnu
+$(DEBUG_TESTS)/$(1)/$(2): tests/debug/$(3) tests/debug/root.h
+	$$(call say,OBJC)
+	@mkdir -p $$(@D)
+	$$(Q)$$(debug_cc-$(1)) -g $(WARNINGS) $(4) -o $$@ $$< \
+		$(if $(filter gnustep,$(1)),$$(GNUSTEP_FLAGS)) -lobjc
+endef
+
+$(foreach build,gcc clang,$(eval $(call debug_gnu,$(build),shop,shop.m)))
+$(foreach build,gcc clang gnustep,$(eval $(call debug_gnu,$(build),freed,freed.m)))
+$(eval $(call debug_gnu,gnustep,freed-asan,freed.m,-fsanitize=address))
+
+debug_programs = $(foreach build,$(2),$(DEBUG_TESTS)/$(build)/$(1))
+
+tests/debug/zombies.sh: | $(call debug_programs,freed,O0 O2 gcc clang gnustep) \
+	$(B)/examples/story $(B)/tests/gnu/archive.zip
+tests/debug/sanitizer.sh: | $(call debug_programs,freed-asan,O0 gnustep)
+
+tests/debug/gdb.sh: | $(call debug_programs,shop,O0 O2 gcc clang) \
+	$(B)/tests/gnu/archive.zip $(call debug_programs,freed,O0)
+
+TESTS_UML += $(addprefix tests/debug/,gdb.sh zombies.sh)
+TESTS_QEMU += tests/debug/sanitizer.sh
+PACKAGES_test-all += libclang-rt-dev

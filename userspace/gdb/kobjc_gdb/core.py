@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: MIT
+"""Has gcore save the arena, which holds the names of the selectors.
+
+gdb leaves out each mapping of a file, as if it could read the file again later.
+The kernel's own core dumps have the arena without this.
+"""
+
+import os
+import re
+
+import gdb
+
+from . import elf, runtime
+
+GRANULE = 0x10000
+PT_LOAD, PF_R = 1, 4
+
+
+def read_arena() -> tuple[int, bytes]:
+    """Its address and the part in use, after which nothing can be read."""
+    mappings = gdb.execute("info proc mappings", to_string=True) or ""
+    pieces = re.findall(r"^\s*(0x\w+)\s+(0x\w+) .* /dev/kobjc$", mappings, re.MULTILINE)
+    if not pieces:
+        return 0, b""
+    start, end, contents = int(pieces[0][0], 16), int(pieces[-1][1], 16), bytearray()
+    for address in range(start, end, GRANULE):
+        try:
+            contents += runtime.read(address, GRANULE)
+        except gdb.MemoryError:
+            break
+    return start, bytes(contents)
+
+
+def add_segment(path: str, address: int, contents: bytes) -> None:
+    """Appends the contents, and then a longer table of segments."""
+    with open(path, "r+b") as file:
+        header = elf.Header(*elf.HEADER.unpack(file.read(elf.HEADER.size)))
+        file.seek(header.phoff)
+        table = file.read(header.phnum * elf.SEGMENT.size)
+        end, size = file.seek(0, os.SEEK_END), len(contents)
+        at = file.seek(end + -end % runtime.WORD)
+        segment = elf.SEGMENT.pack(PT_LOAD, PF_R, at, address, 0, size, size, 1)
+        file.write(contents + segment + table)
+        file.seek(0)
+        file.write(elf.HEADER.pack(*header._replace(phoff=at + size, phnum=header.phnum + 1)))
+
+
+class Gcore(gdb.Command):
+    """Save a core file of the process, with the names of its selectors.
+    Usage: gcore [FILENAME]
+
+    This is generate-core-file, which leaves those out."""
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        path = os.path.expanduser(argument) or f"core.{gdb.selected_inferior().pid}"
+        try:
+            gdb.execute(f"generate-core-file {path}", from_tty)
+            address, contents = read_arena() if runtime.current() else (0, b"")
+            if contents:
+                add_segment(path, address, contents)
+        except (gdb.error, OSError) as error:
+            raise gdb.GdbError(str(error)) from None
+
+
+def register() -> None:
+    Gcore("gcore", gdb.COMMAND_FILES, gdb.COMPLETE_FILENAME)
