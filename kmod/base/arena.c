@@ -69,6 +69,9 @@ int kobjc_arena_grow(struct kobjc_runtime *rt, u32 size, u32 *offset)
 
 	*offset = arena->used;
 	arena->used += size;
+	/* The first chunk is to hold the header. A clone's is copied with it. */
+	if (arena->header)
+		WRITE_ONCE(arena->header->used, arena->used);
 	return 0;
 }
 
@@ -84,6 +87,7 @@ int kobjc_arena_start(struct kobjc_runtime *rt)
 		return err;
 
 	arena->header = kobjc_arena_at(arena, 0);
+	arena->header->used = arena->used;
 	/* The header's last cache line is its own. */
 	arena->table_next = ALIGN(sizeof(*arena->header), SZ_256);
 	arena->table_end = GRANULE;

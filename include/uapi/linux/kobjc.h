@@ -113,6 +113,13 @@ struct kobjc_header {
 /* The arena's address is a multiple of the page size, its size of this. */
 #define KOBJC_ARENA_GRANULE 0x10000
 
+/*
+ * The arena is mapped whole. Since version 2 the mapping can then be split, as by
+ * madvise(), at each offset that is a power of two and at least this. A core dump
+ * has each piece that ends within this many bytes, or within twice those in use.
+ */
+#define KOBJC_ARENA_PIECE 0x100000
+
 /* As a class, every class; as a subject, all that can be asked of the class. */
 #define KOBJC_CHANGED_ALL 0
 /* The subjects that are not addresses: protocols and properties; the version. */
@@ -140,6 +147,7 @@ struct kobjc_change {
  * @journal: The latest changes. The one that took @generation from n to n + 1
  *           is at n modulo the size, until @generation is n plus the size.
  *           Since version 2.
+ * @used: How many bytes of the arena can be read. It only grows. Since version 2.
  *
  * An answer stays true while the generation, read before asking, stays the same.
  * After that it is still true if no change since then concerns it.
@@ -148,6 +156,7 @@ struct kobjc_arena_header {
 	__u64 names_generation;
 	__u64 generation;
 	struct kobjc_change journal[KOBJC_JOURNAL_SIZE];
+	__u64 used;
 };
 
 /**

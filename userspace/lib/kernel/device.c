@@ -14,6 +14,7 @@
 
 #include "arena.h"
 #include "device.h"
+#include "dump.h"
 #include "options.h"
 #include "report.h"
 
@@ -265,6 +266,7 @@ int kobjc_device_send(unsigned long command, struct kobjc_header *request)
 		kobjc_fatal("the program closed its descriptor of " DEVICE
 			    ", which cannot be opened again: %s",
 			    strerror(-fd));
+	kobjc_extend_dump(kobjc_arena);
 	return result;
 }
 
@@ -317,8 +319,10 @@ void kobjc_device_adopt_clone(void)
 		return;
 
 	lost_to_fork = adopt_clone();
-	if (!lost_to_fork)
+	if (!lost_to_fork) {
+		kobjc_restore_dump(kobjc_arena);
 		return;
+	}
 
 	if (mmap((void *)kobjc_arena, kobjc_arena_size, PROT_READ,
 		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE |
