@@ -85,7 +85,9 @@ TEST(mapping_can_be_killed)
 {
 	pid_t child = start_child(map_many_references);
 
-	AWAIT(count_of("selectors") > shared->selectors);
+	/* The selector is counted before its first reference is written. */
+	AWAIT(count_of("selectors") > shared->selectors &&
+	      shared->refs[0] != shared->refs[REFERENCES - 1]);
 	interrupt(child);
 	CHECK(shared->refs[0] != shared->refs[REFERENCES - 1]);
 	CHECK_EQ(count_of("images"), 1);
