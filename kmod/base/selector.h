@@ -21,7 +21,8 @@ struct kobjc_runtime;
  * @KOBJC_MARK_SENT: It has missed in the cache of a class.
  * @KOBJC_MARK_SENT_TO_CLASS: It has missed in the cache of a metaclass.
  * @KOBJC_MARK_FAILED: A class has been found to lack it, with no resolver asked.
- * @KOBJC_MARK_CACHED: It has had a bucket in some table.
+ * @KOBJC_MARK_CACHED: It has had a bucket in the table of a class.
+ * @KOBJC_MARK_CACHED_IN_META: It has had one in the table of a metaclass.
  * @KOBJC_MARK_COUNT: How many marks there are.
  */
 enum kobjc_mark {
@@ -30,6 +31,7 @@ enum kobjc_mark {
 	KOBJC_MARK_SENT_TO_CLASS,
 	KOBJC_MARK_FAILED,
 	KOBJC_MARK_CACHED,
+	KOBJC_MARK_CACHED_IN_META,
 	KOBJC_MARK_COUNT
 };
 

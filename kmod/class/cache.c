@@ -66,7 +66,7 @@ static bool store(struct kobjc_runtime *rt, const struct kobjc_class *cls,
 		return false;
 
 	kobjc_selector_mark(&rt->selectors, kobjc_key_selector(rt, key),
-			    KOBJC_MARK_CACHED);
+			    kobjc_cached_mark(cls));
 	kobjc_cache_set_imp(rt, cache, bucket, entry->imp);
 	/* Whoever sees the selector sees its IMP: see table.h. */
 	smp_store_release(&bucket->selector, key);

@@ -58,6 +58,12 @@ static inline enum kobjc_mark kobjc_sent_mark(const struct kobjc_class *cls)
 					  KOBJC_MARK_SENT;
 }
 
+static inline enum kobjc_mark kobjc_cached_mark(const struct kobjc_class *cls)
+{
+	return kobjc_class_is_meta(cls) ? KOBJC_MARK_CACHED_IN_META :
+					  KOBJC_MARK_CACHED;
+}
+
 static inline void kobjc_cache_set_imp(const struct kobjc_runtime *rt,
 				       struct kobjc_cache *cache,
 				       struct kobjc_bucket *bucket, u64 imp)

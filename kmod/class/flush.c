@@ -126,8 +126,13 @@ static struct kobjc_cache *mark_method(struct kobjc_runtime *rt,
 	u32 sel = method.entry->sel, count = 0;
 	u64 key = kobjc_selector_address(rt, sel);
 	struct kobjc_cache *marked = NULL;
+	bool in_meta;
 
-	if (!kobjc_selector_has(&rt->selectors, sel, KOBJC_MARK_CACHED) ||
+	/* Half the descendants of a root class are metaclasses. */
+	in_meta = kobjc_selector_has(&rt->selectors, sel,
+				     KOBJC_MARK_CACHED_IN_META);
+	if (!(in_meta || kobjc_selector_has(&rt->selectors, sel,
+					    kobjc_cached_mark(top))) ||
 	    kobjc_search_class(top, sel, NULL).entry != method.entry)
 		cls = NULL;
 	else
@@ -136,7 +141,8 @@ static struct kobjc_cache *mark_method(struct kobjc_runtime *rt,
 	while (cls) {
 		struct kobjc_cache *cache;
 
-		if (!cls->cached || (cls != top && overrides(cls, sel))) {
+		if (!cls->cached || (kobjc_class_is_meta(cls) && !in_meta) ||
+		    (cls != top && overrides(cls, sel))) {
 			cls = kobjc_subtree_skip(top, cls);
 			continue;
 		}

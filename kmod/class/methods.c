@@ -63,6 +63,8 @@ int kobjc_lists_init(struct kobjc_runtime *rt, struct kobjc_lists *lists,
 static int install(struct kobjc_runtime *rt, struct kobjc_lists *lists,
 		   struct kobjc_class *cls, struct kobjc_methods *methods)
 {
+	u32 i;
+
 	methods->cls = cls;
 	methods->address = lists->method_array;
 
@@ -70,6 +72,8 @@ static int install(struct kobjc_runtime *rt, struct kobjc_lists *lists,
 		kobjc_free(rt, methods, kobjc_methods_size(methods->count));
 		return kobjc_refuse(rt, -EEXIST, lists->method_array);
 	}
+	for (i = 0; i < methods->count; i++)
+		lists->filter |= kobjc_filter_bit(methods->entries[i].sel);
 	/* Pairs with the READ_ONCE() in a reader's search. */
 	smp_store_release(&lists->methods, methods);
 	return 0;

@@ -8,6 +8,7 @@
 #include <uapi/linux/kobjc.h>
 
 #include "base/limits.h"
+#include "base/selector.h"
 
 struct kobjc_class;
 struct kobjc_extension;
@@ -54,6 +55,8 @@ struct kobjc_methods {
  * @properties: Opaque.
  * @method_array: Where the methods are in the process.
  * @method_count: How many there are.
+ * @filter: A bit for each selector of @methods, so that most searches of a short
+ *          list end here. Set before a reader can reach these lists.
  * @methods: NULL until they are read, or if there are none.
  */
 struct kobjc_lists {
@@ -61,6 +64,7 @@ struct kobjc_lists {
 	u64 properties;
 	u64 method_array;
 	u32 method_count;
+	u32 filter;
 	struct kobjc_methods *methods;
 };
 
@@ -91,6 +95,11 @@ static inline u64 *kobjc_first_imps(struct kobjc_methods *methods)
 	return (u64 *)&methods->entries[methods->count];
 }
 
+static inline u32 kobjc_filter_bit(u32 sel)
+{
+	return BIT(sel / KOBJC_CELL_SIZE % BITS_PER_TYPE(u32));
+}
+
 /*
  * Finds the first method for @sel: a duplicated class lists hidden ones too,
  * after the winner, so bsearch() would not do. Inline for the sake of a fill.
@@ -101,7 +110,7 @@ kobjc_lists_search(const struct kobjc_lists *lists, u32 sel)
 	struct kobjc_methods *methods = READ_ONCE(lists->methods);
 	u32 low = 0, high;
 
-	if (!methods)
+	if (!methods || !(lists->filter & kobjc_filter_bit(sel)))
 		return (struct kobjc_method_ref){};
 
 	high = methods->count - 1;

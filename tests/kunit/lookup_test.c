@@ -510,6 +510,14 @@ static void rule_2_override_with_the_same_imp_stays(struct kunit *test)
 	EXPECT_TEXT(cached(leaf, "b"), "Root-b");
 }
 
+static void rule_2_change_reaches_a_table_of_a_metaclass(struct kunit *test)
+{
+	map_family();
+	EXPECT_SEND("Leaf", "+a", "Root-a");
+	set_imp(fake_method("Root", "-a"), "new");
+	EXPECT_SEND("Leaf", "+a", "new");
+}
+
 static void rule_2_hidden_method_reaches_no_table(struct kunit *test)
 {
 	u64 hidden, leaf;
@@ -684,6 +692,7 @@ static struct kunit_case cache_cases[] = {
 	KUNIT_CASE(rule_1_classes_share_no_table),
 	KUNIT_CASE(rule_2_exchange_leaves_no_miss),
 	KUNIT_CASE(rule_2_override_with_the_same_imp_stays),
+	KUNIT_CASE(rule_2_change_reaches_a_table_of_a_metaclass),
 	KUNIT_CASE(rule_2_hidden_method_reaches_no_table),
 	KUNIT_CASE(rule_2_instance_initialize_answers_no_class),
 	KUNIT_CASE(rule_2_change_spares_what_it_does_not_affect),
