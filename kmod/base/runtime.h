@@ -101,6 +101,7 @@ struct kobjc_stats {
  * @classes: Every class, oldest first. Each leads to its metaclass.
  * @method_lists: Every method list that has been read, by address.
  * @images: Oldest first.
+ * @image_tree: The same, by address.
  * @loaders: The threads that are running +load methods.
  * @unslid: How many classes have slides that nobody has acknowledged.
  * @initializing: How many classes are in KOBJC_INIT_RUNNING.
@@ -136,6 +137,7 @@ struct kobjc_runtime {
 	struct list_head classes;
 	struct rb_root method_lists;
 	struct list_head images;
+	struct rb_root image_tree;
 	struct list_head loaders;
 	unsigned int unslid;
 	unsigned int initializing;

@@ -4,6 +4,7 @@
 #define KOBJC_IMAGE_H
 
 #include <linux/list.h>
+#include <linux/rbtree.h>
 #include <uapi/linux/kobjc.h>
 
 struct kobjc_runtime;
@@ -11,6 +12,7 @@ struct kobjc_runtime;
 /**
  * struct kobjc_image - An executable or a shared library
  * @node: In the runtime's images.
+ * @by_address: In the runtime's image_tree.
  * @address: The process's key for it.
  * @path: As the process gave it.
  * @categories: In list order.
@@ -20,6 +22,7 @@ struct kobjc_runtime;
  */
 struct kobjc_image {
 	struct list_head node;
+	struct rb_node by_address;
 	u64 address;
 	const char *path;
 	struct list_head categories;

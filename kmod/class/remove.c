@@ -116,6 +116,7 @@ void kobjc_image_free(struct kobjc_runtime *rt, struct kobjc_image *image)
 	kobjc_load_cancel_all(rt, &image->class_loads);
 
 	list_del(&image->node);
+	rb_erase(&image->by_address, &rt->image_tree);
 	kobjc_count(&rt->stats.images, -1);
 	kobjc_free_string(rt, image->path);
 	kobjc_free(rt, image, sizeof(*image));
