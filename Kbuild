@@ -62,6 +62,7 @@ kobjc-y += \
 	kmod/device/device.o \
 	kmod/device/ioctl.o \
 	kmod/device/mmap.o \
+	kmod/device/reclaim.o \
 	kmod/device/trace_file.o
 
 kobjc-$(CONFIG_KOBJC_KUNIT_TEST) += $(patsubst $(kobjc-dir)%.c,%.o, \

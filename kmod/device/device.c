@@ -91,6 +91,7 @@ static const struct file_operations file_operations = {
 	.release = release_device,
 	.unlocked_ioctl = kobjc_ioctl,
 	.mmap = kobjc_mmap,
+	.fadvise = kobjc_fadvise,
 	.show_fdinfo = show_fdinfo,
 };
 

@@ -24,6 +24,9 @@ long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg);
 int kobjc_mmap(struct file *file, struct vm_area_struct *vma);
 struct kobjc_handle *kobjc_mapping_get(u64 address);
 
+int kobjc_fadvise(struct file *file, loff_t offset, loff_t length, int advice);
+int kobjc_park(struct file *file);
+
 struct file *kobjc_trace_open(struct kobjc_handle *handle,
 			      struct kobjc_trace *request);
 

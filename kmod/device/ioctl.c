@@ -150,7 +150,7 @@ static struct file *clone_file(struct file *file, struct kobjc_clone *request)
 	return copy;
 }
 
-/* Replies by itself, since a descriptor cannot be taken back once installed. */
+/* Replies by itself, since an installed file descriptor cannot be taken back. */
 static int open_file(struct file *file, unsigned int command,
 		     union kobjc_request *request, u64 arg)
 {
@@ -177,6 +177,18 @@ static int open_file(struct file *file, unsigned int command,
 	}
 	fd_install(fd, new);
 	return fd;
+}
+
+static int park_clone(struct file *file, struct kobjc_clone *request)
+{
+	struct file *copy = clone_file(file, request);
+	int err;
+
+	if (IS_ERR(copy))
+		return PTR_ERR(copy);
+	err = kobjc_park(copy);
+	fput(copy);
+	return err;
 }
 
 /* The caller's memory may fault for ever, so it is written without the lock. */
@@ -235,9 +247,12 @@ long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg)
 			return err;
 
 		atomic_long_inc(&handle->entries);
-		if (command == KOBJC_IOC_CLONE)
+		if (command != KOBJC_IOC_CLONE)
+			err = kobjc_handle_run(handle, command, &request);
+		else if (request.header.flags & KOBJC_CLONE_PARK)
+			err = park_clone(file, &request.clone);
+		else
 			return open_file(file, command, &request, arg);
-		err = kobjc_handle_run(handle, command, &request);
 		if (command == KOBJC_IOC_LOOKUP && !err)
 			atomic_long_inc(
 				kobjc_lookup_took_lock(&request.lookup) ?

@@ -86,6 +86,14 @@ static bool covers_arena(struct kobjc_handle *handle,
 	return covers;
 }
 
+/* Such a mapping only holds the file: it has no pages, and no access. */
+static bool parks_clone(const struct kobjc_handle *handle,
+			const struct vm_area_struct *vma)
+{
+	return !READ_ONCE(handle->mm) && !(vma->vm_flags & VM_ACCESS_FLAGS) &&
+	       vma->vm_pgoff == KOBJC_PARK_OFFSET >> PAGE_SHIFT;
+}
+
 int kobjc_mmap(struct file *file, struct vm_area_struct *vma)
 {
 	struct kobjc_handle *handle = kobjc_file_handle(file);
@@ -94,6 +102,11 @@ int kobjc_mmap(struct file *file, struct vm_area_struct *vma)
 
 	if (!handle)
 		return -ENXIO;
+	if (parks_clone(handle, vma)) {
+		vm_flags_mod(vma, VM_DONTEXPAND,
+			     VM_MAYREAD | VM_MAYWRITE | VM_MAYEXEC);
+		return 0;
+	}
 	if (READ_ONCE(handle->mm) != vma->vm_mm || vma->vm_flags & VM_WRITE)
 		return -EPERM;
 	if (!(vma->vm_flags & VM_MAYSHARE) || !covers_arena(handle, vma))

@@ -31,7 +31,7 @@ static const struct kobjc_request_format formats[] = {
 	FORMAT(CREATE, create, 80,
 	       KOBJC_CREATE_NOTICE_SETUP | KOBJC_CREATE_NOTICE_REPLACED),
 	FORMAT(ATTACH, attach, 40, 0),
-	FORMAT(CLONE, clone, 40, 0),
+	FORMAT(CLONE, clone, 40, KOBJC_CLONE_PARK),
 	FORMAT(ADOPT, header, 32, 0),
 	FORMAT(MAP_IMAGES, map_images, 48, 0),
 	FORMAT(UNMAP_IMAGE, unmap_image, 40, 0),
@@ -62,6 +62,7 @@ static const struct kobjc_request_format formats[] = {
 	FORMAT(TRACE, trace, 56, 0),
 };
 
+static_assert(sizeof(struct kobjc_reclaim) == 40);
 static_assert(sizeof(struct kobjc_image_desc) == 64);
 static_assert(sizeof(struct kobjc_class_desc) == 120);
 static_assert(sizeof(struct kobjc_category_desc) == 96);

@@ -355,7 +355,7 @@ static void give_up_the_device(void)
 {
 	close(runtime_descriptor());
 	REQUIRE(!setuid(NOBODY));
-	[Unused answer];
+	ask_unused();
 }
 
 static void give_up_root(void)
@@ -365,9 +365,8 @@ static void give_up_root(void)
 	ask_unused();
 }
 
-TEST(daemon_needs_its_descriptor_or_the_right_to_open_one)
+TEST(daemon_needs_no_right_to_the_device)
 {
 	CHECK_QUIET(give_up_root);
-	CHECK_FATAL(give_up_the_device, "closed its descriptor",
-		    strerror(EACCES));
+	CHECK_QUIET(give_up_the_device);
 }

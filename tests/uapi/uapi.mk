@@ -27,7 +27,7 @@ uapi_program = $(eval $(call uapi_rule,$(1),$(2)))
 $(call uapi_program,refusals,refusals/* support/log)
 $(call uapi_program,limits,limits/* support/log)
 $(call uapi_program,isolation,isolation/* support/log)
-$(foreach name,allocation cgroup lifetimes sharing stalls tracing, \
+$(foreach name,allocation cgroup lifetimes reclaim sharing stalls tracing, \
 	$(call uapi_program,$(name),$(name)))
 
 $(call test_program,uapi/library,library.m $(addprefix support/,bulk.c client.c main.c system.c), \
@@ -35,15 +35,15 @@ $(call test_program,uapi/library,library.m $(addprefix support/,bulk.c client.c 
 UAPI_LIBRARY := $(call test_file,uapi/library,O2)
 $(UAPI_LIBRARY): $(wildcard tests/uapi/support/*.h)
 
-UAPI_UML := $(addprefix $(UAPI)/,refusals limits cgroup isolation lifetimes sharing tracing) \
-	$(UAPI_LIBRARY)
+UAPI_UML := $(addprefix $(UAPI)/,refusals limits cgroup isolation lifetimes reclaim sharing \
+	tracing) $(UAPI_LIBRARY)
 
 TESTS_UML += $(UAPI_UML)
 # Only the debug kernel has fail-nth and userfaultfd.
 TESTS_DEBUG += $(addprefix $(UAPI)/,allocation stalls refusals isolation lifetimes sharing \
-	tracing)
+	reclaim tracing)
 # Linux 6.1 protects a mapping by other means.
-TESTS_QEMU += $(UAPI)/isolation $(UAPI)/sharing $(UAPI)/tracing
+TESTS_QEMU += $(UAPI)/isolation $(UAPI)/reclaim $(UAPI)/sharing $(UAPI)/tracing
 
 # "make test" runs a share of the largest cases, and this all of each.
 PACKAGES_test-uapi-full += $(PACKAGES_test)

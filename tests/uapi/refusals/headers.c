@@ -15,6 +15,8 @@ static __u32 known_flags(unsigned long command)
 	switch (command) {
 	case KOBJC_IOC_CREATE:
 		return KOBJC_CREATE_NOTICE_SETUP | KOBJC_CREATE_NOTICE_REPLACED;
+	case KOBJC_IOC_CLONE:
+		return KOBJC_CLONE_PARK;
 	case KOBJC_IOC_GET_SELECTOR:
 		return KOBJC_SELECTOR_EXISTING;
 	case KOBJC_IOC_GET_CLASS:

@@ -36,7 +36,7 @@ bool kobjc_arena_setting_is_valid(void)
 static void *reserve(size_t megabytes)
 {
 	__atomic_store_n(&kobjc_arena_size, megabytes << 20, __ATOMIC_RELAXED);
-	return mmap(NULL, kobjc_arena_size, PROT_NONE,
+	return mmap(NULL, kobjc_arena_size + KOBJC_ARENA_TAIL, PROT_NONE,
 		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 }
 

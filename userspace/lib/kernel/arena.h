@@ -6,9 +6,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include <linux/kobjc.h>
+
 #define KOBJC_ARENA_VARIABLE "KOBJC_ARENA_MB"
 /* The module allows no more. */
 #define KOBJC_MAX_ARENA_MB 2048
+/* Reserved after the arena, for a struct kobjc_reclaim and a parked clone. */
+#define KOBJC_ARENA_TAIL (KOBJC_PARK_OFFSET + KOBJC_ARENA_GRANULE)
 
 /* In bytes. Constant once the device is open. */
 extern size_t kobjc_arena_size;

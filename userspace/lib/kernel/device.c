@@ -1,26 +1,23 @@
 // SPDX-License-Identifier: MIT
-/* The file descriptor of /dev/kobjc, and the arena that is mapped from it. */
+/* The process's runtime in the kernel: making it, and copying it for a child. */
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "arena.h"
+#include "descriptor.h"
 #include "device.h"
 #include "dump.h"
 #include "options.h"
 #include "report.h"
 
-#define DEVICE "/dev/kobjc"
-/* The kernel clears a request's status, so this shows that it never saw it. */
-#define UNSEEN 0xffffffff
+#define RESERVATION (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
 #define OR_A_GUEST ", or run the program with kobjc-run"
 #define MORE_MEMORY "allow the process more memory or address space"
@@ -29,33 +26,17 @@ static const struct kobjc_arena_header no_arena;
 const struct kobjc_arena_header *kobjc_arena = &no_arena;
 struct kobjc_front_end kobjc_front_end;
 
-static int device_fd = -1;
-static uint64_t cookie;
-
-/* The copy for a child: its file descriptor or a negative errno, and its reply. */
-static int clone_fd;
+/* The copy for a child: what its request returned, and the reply. */
+static int clone_result;
 static struct kobjc_clone clone_reply;
-/* What it was copied from, or a negative errno. */
-static int parent_fd;
-/* In a child that got no copy, why not. */
+static struct kobjc_obstacle clone_obstacle;
+/* In a child that got no copy, a negative errno. The last two then say why. */
 static int lost_to_fork;
 
-/* Stays clear of the standard streams, which a program may yet open. */
-static int open_device(void)
-{
-	int fd = open(DEVICE, O_RDONLY | O_CLOEXEC), low = fd;
-
-	if (fd >= 0 && fd <= STDERR_FILENO) {
-		fd = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-		close(low);
-	}
-	return fd;
-}
-
-static int map_arena(const void *arena, int placement)
+static int map_arena(int fd, const void *arena, int placement)
 {
 	return mmap((void *)arena, kobjc_arena_size, PROT_READ,
-		    MAP_SHARED | placement, device_fd, 0) == MAP_FAILED ?
+		    MAP_SHARED | placement, fd, 0) == MAP_FAILED ?
 		       -errno :
 		       0;
 }
@@ -63,8 +44,8 @@ static int map_arena(const void *arena, int placement)
 __attribute__((format(printf, 2, 3))) static void
 explain(char reason[KOBJC_REASON_SIZE], const char *format, ...)
 {
-	int used =
-		snprintf(reason, KOBJC_REASON_SIZE, "cannot use " DEVICE ": ");
+	int used = snprintf(reason, KOBJC_REASON_SIZE,
+			    "cannot use " KOBJC_DEVICE ": ");
 	va_list arguments;
 
 	va_start(arguments, format);
@@ -84,7 +65,7 @@ static const char *remedy_for_open(int error)
 		       "then log in again)" OR_A_GUEST;
 	case EMFILE:
 	case ENFILE:
-		return "leave the runtime one descriptor, or raise the limit";
+		return "leave the runtime one file descriptor, or raise the limit";
 	case ENOMEM:
 		return MORE_MEMORY;
 	default:
@@ -92,10 +73,10 @@ static const char *remedy_for_open(int error)
 	}
 }
 
-static void explain_create(char reason[KOBJC_REASON_SIZE], int error,
+static void explain_create(char reason[KOBJC_REASON_SIZE], int fd, int error,
 			   const struct kobjc_header *request)
 {
-	int version = ioctl(device_fd, KOBJC_IOC_ABI_VERSION);
+	int version = ioctl(fd, KOBJC_IOC_ABI_VERSION);
 	char cause[KOBJC_CAUSE_SIZE];
 
 	if (version < 0 && (errno == ENOTTY || errno == EINVAL)) {
@@ -117,7 +98,7 @@ static void explain_create(char reason[KOBJC_REASON_SIZE], int error,
 	}
 }
 
-static int create_runtime(struct kobjc_create *request)
+static int create_runtime(int fd, struct kobjc_create *request)
 {
 	/* The kernel has to know the address before it can be mapped. */
 	void *arena = kobjc_reserve_arena(kobjc_front_end.has_small_arena);
@@ -127,14 +108,15 @@ static int create_runtime(struct kobjc_create *request)
 		return -errno;
 	request->arena = (uintptr_t)arena;
 	request->arena_size = kobjc_arena_size;
-	error = ioctl(device_fd, KOBJC_IOC_CREATE, request) ?
+	error = ioctl(fd, KOBJC_IOC_CREATE, request) ?
 			-errno :
-			map_arena(arena, MAP_FIXED);
+			map_arena(fd, arena, MAP_FIXED);
 	if (error) {
-		munmap(arena, kobjc_arena_size);
+		munmap(arena, kobjc_arena_size + KOBJC_ARENA_TAIL);
 		return error;
 	}
-	cookie = request->header.cookie;
+	kobjc_descriptor_set(fd, request->header.cookie, arena,
+			     kobjc_arena_size);
 	__atomic_store_n(&kobjc_arena, arena, __ATOMIC_RELEASE);
 	return 0;
 }
@@ -148,7 +130,7 @@ bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 		.forward_imp = kobjc_front_end.forward_imp,
 		.nop_imp = kobjc_front_end.nop_imp,
 	};
-	int error;
+	int error, fd;
 
 	if (!kobjc_arena_setting_is_valid()) {
 		explain(reason,
@@ -163,18 +145,16 @@ bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 	if (kobjc_options[KOBJC_PRINT_REPLACED_METHODS])
 		request.header.flags |= KOBJC_CREATE_NOTICE_REPLACED;
 
-	device_fd = open_device();
-	if (device_fd < 0) {
-		error = errno;
-		explain(reason, "%s; %s", strerror(error),
-			remedy_for_open(error));
+	fd = kobjc_descriptor_open();
+	if (fd < 0) {
+		explain(reason, "%s; %s", strerror(-fd), remedy_for_open(-fd));
 		return false;
 	}
 
-	error = create_runtime(&request);
+	error = create_runtime(fd, &request);
 	if (error) {
-		explain_create(reason, error, &request.header);
-		close(device_fd);
+		explain_create(reason, fd, error, &request.header);
+		close(fd);
 	}
 	return !error;
 }
@@ -184,129 +164,178 @@ bool kobjc_device_is_open(void)
 	return kobjc_arena != &no_arena;
 }
 
-/* Returns -EBADF if @fd is not, or is no longer, our runtime's. */
-static int send_to(int fd, unsigned long command, struct kobjc_header *request)
+/* Returns whether the module got the request. If not, @obstacle says why. */
+static bool reach_module(unsigned long command, struct kobjc_header *request,
+			 int *result, struct kobjc_obstacle *obstacle)
 {
+	if (lost_to_fork) {
+		*obstacle = clone_obstacle;
+		return false;
+	}
+	*result = kobjc_descriptor_send(command, request, obstacle);
+	return !obstacle->cause;
+}
+
+static void explain_obstacle(char reason[KOBJC_REASON_SIZE],
+			     const struct kobjc_obstacle *obstacle)
+{
+	char cause[KOBJC_CAUSE_SIZE];
+
+	if (obstacle->cause) {
+		explain(reason, "%s: %s", obstacle->cause,
+			strerror(-obstacle->error));
+		return;
+	}
+	kobjc_describe_error(cause, lost_to_fork, &clone_reply.header);
+	explain(reason, "fork could not copy the runtime: %s", cause);
+}
+
+/* Not inlined, to keep its frame off the stack of a signal handler's miss. */
+__attribute__((noinline)) static _Noreturn void
+die_of(const struct kobjc_obstacle *obstacle)
+{
+	char reason[KOBJC_REASON_SIZE];
+
+	explain_obstacle(reason, obstacle);
+	kobjc_fatal("%s", reason);
+}
+
+int kobjc_device_send(unsigned long command, struct kobjc_header *request)
+{
+	struct kobjc_obstacle obstacle;
 	int result;
 
-	request->cookie = cookie;
-	request->status = UNSEEN;
-	result = ioctl(fd, command, request);
-	if (result < 0)
-		result = -errno;
-
-	if (request->status == UNSEEN || result == -ESTALE ||
-	    result == -ENXIO) {
-		request->status = 0;
-		return -EBADF;
-	}
+	if (!reach_module(command, request, &result, &obstacle))
+		die_of(&obstacle);
+	kobjc_extend_dump(kobjc_arena);
 	return result;
 }
 
-/*
- * Replaces a file descriptor that the program has closed, and perhaps reused.
- * Returns the new one, or a negative errno.
- */
-static int reattach(int stale)
+/* A file that has its runtime refuses to be attached, and nothing changes. */
+bool kobjc_device_check(char reason[KOBJC_REASON_SIZE])
 {
 	struct kobjc_attach request = {
 		.header.size = sizeof(request),
 		.arena = (uintptr_t)kobjc_arena,
 	};
-	int fd = open_device();
-	int error = fd < 0 ? -errno :
-			     send_to(fd, KOBJC_IOC_ATTACH, &request.header);
+	struct kobjc_obstacle obstacle;
+	int result;
 
-	if (error) {
-		if (fd >= 0)
-			close(fd);
-		return error;
+	if (!reach_module(KOBJC_IOC_ATTACH, &request.header, &result,
+			  &obstacle)) {
+		explain_obstacle(reason, &obstacle);
+		return false;
 	}
-
-	if (__atomic_compare_exchange_n(&device_fd, &stale, fd, false,
-					__ATOMIC_RELAXED, __ATOMIC_RELAXED))
-		return fd;
-	/* Another thread was first, perhaps with this very number. */
-	if (fd != stale)
-		close(fd);
-	return stale;
+	if (result != -EBUSY)
+		explain(reason,
+			"this process was not made by fork(), so it has no runtime");
+	return result == -EBUSY;
 }
 
-/* Leaves in @fd the file descriptor that it used, or else a negative errno. */
-static int send_or_reattach(int *fd, unsigned long command,
-			    struct kobjc_header *request)
+static void request_clone(uint32_t flags)
 {
-	int result, cancellation;
-
-	*fd = __atomic_load_n(&device_fd, __ATOMIC_RELAXED);
-	result = send_to(*fd, command, request);
-	if (result != -EBADF)
-		return result;
-
-	/* open() would act on a cancellation, and a send is no such point. */
-	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-	*fd = reattach(*fd);
-	pthread_setcancelstate(cancellation, NULL);
-	return *fd < 0 ? *fd : send_to(*fd, command, request);
-}
-
-int kobjc_device_send(unsigned long command, struct kobjc_header *request)
-{
-	int result, fd;
-
-	if (lost_to_fork) {
-		char cause[KOBJC_CAUSE_SIZE];
-
-		kobjc_describe_error(cause, lost_to_fork, &clone_reply.header);
-		kobjc_fatal("fork could not copy the runtime: %s", cause);
-	}
-
-	result = send_or_reattach(&fd, command, request);
-	if (fd < 0)
-		kobjc_fatal("the program closed its descriptor of " DEVICE
-			    ", which cannot be opened again: %s",
-			    strerror(-fd));
-	kobjc_extend_dump(kobjc_arena);
-	return result;
+	clone_reply = (struct kobjc_clone){
+		.header.size = sizeof(clone_reply),
+		.header.flags = flags,
+	};
+	clone_result = kobjc_descriptor_send(
+		KOBJC_IOC_CLONE, &clone_reply.header, &clone_obstacle);
 }
 
 void kobjc_device_clone(void)
 {
 	if (lost_to_fork)
 		return;
-	clone_reply =
-		(struct kobjc_clone){ .header.size = sizeof(clone_reply) };
-	clone_fd = send_or_reattach(&parent_fd, KOBJC_IOC_CLONE,
-				    &clone_reply.header);
+	request_clone(0);
+	if (clone_result != -EMFILE || clone_obstacle.cause)
+		return;
+
+	request_clone(KOBJC_CLONE_PARK);
+	/* A module that is too old to know the flag. */
+	if (clone_obstacle.error == -EINVAL) {
+		clone_obstacle.cause = NULL;
+		clone_result = -EMFILE;
+	}
+}
+
+static bool is_parked(void)
+{
+	return clone_reply.header.flags & KOBJC_CLONE_PARK;
+}
+
+static void *parking_place(void)
+{
+	return (char *)kobjc_arena + kobjc_arena_size + KOBJC_PARK_OFFSET;
+}
+
+static void unpark(void)
+{
+	if (mmap(parking_place(), KOBJC_ARENA_GRANULE, PROT_NONE,
+		 RESERVATION | MAP_FIXED, -1, 0) == MAP_FAILED)
+		kobjc_report("cannot let go of a fork's runtime: mmap(): %s",
+			     strerror(errno));
 }
 
 void kobjc_device_drop_clone(void)
 {
-	if (!lost_to_fork && clone_fd >= 0)
-		close(clone_fd);
+	if (lost_to_fork)
+		return;
+	if (is_parked())
+		unpark();
+	else if (clone_result >= 0)
+		close(clone_result);
+}
+
+/*
+ * Returns the clone's file descriptor, or a negative errno. It closes the
+ * parent's, which would keep that runtime alive and open to inspection.
+ */
+static int take_clone(void)
+{
+	int parent = kobjc_descriptor(), fd = clone_result;
+
+	/* The number may be the program's by now. */
+	if (clone_obstacle.cause)
+		return fd;
+
+	if (fd >= 0 && !is_parked() && dup3(fd, parent, O_CLOEXEC) >= 0) {
+		close(fd);
+		return parent;
+	}
+	close(parent);
+	if (fd >= 0 && is_parked()) {
+		fd = kobjc_descriptor_reclaim(parking_place(),
+					      clone_reply.cookie);
+		if (fd < 0 && fd != -EMFILE)
+			clone_obstacle = (struct kobjc_obstacle){
+				"a fork with no file descriptor to spare needs madvise()",
+				fd,
+			};
+		unpark();
+	}
+	return fd;
 }
 
 static int adopt_clone(void)
 {
 	struct kobjc_header request = { .size = sizeof(request) };
-	int error = 0;
+	int fd = take_clone(), error;
 
-	/* The parent's would keep its runtime alive, and open to inspection. */
-	if (clone_fd < 0) {
-		if (parent_fd >= 0)
-			close(parent_fd);
-		return clone_fd;
-	}
+	if (fd < 0)
+		return fd;
+	kobjc_descriptor_set(fd, clone_reply.cookie, kobjc_arena,
+			     kobjc_arena_size);
+	error = kobjc_descriptor_send(KOBJC_IOC_ADOPT, &request,
+				      &clone_obstacle);
+	if (error)
+		return error;
 
-	device_fd = parent_fd;
-	if (dup3(clone_fd, device_fd, O_CLOEXEC) < 0)
-		error = -errno;
-	close(clone_fd);
-	cookie = clone_reply.cookie;
-
-	if (!error)
-		error = send_to(device_fd, KOBJC_IOC_ADOPT, &request);
-	return error ?: map_arena(kobjc_arena, MAP_FIXED_NOREPLACE);
+	error = map_arena(fd, kobjc_arena, MAP_FIXED_NOREPLACE);
+	if (error)
+		clone_obstacle = (struct kobjc_obstacle){
+			"mmap() failed in the child of a fork", error
+		};
+	return error;
 }
 
 /*
@@ -325,9 +354,7 @@ void kobjc_device_adopt_clone(void)
 	}
 
 	if (mmap((void *)kobjc_arena, kobjc_arena_size, PROT_READ,
-		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE |
-			 MAP_FIXED_NOREPLACE,
-		 -1, 0) == MAP_FAILED)
-		kobjc_report("fork could not copy the runtime: %s",
+		 RESERVATION | MAP_FIXED_NOREPLACE, -1, 0) == MAP_FAILED)
+		kobjc_report("fork could not copy the runtime: mmap(): %s",
 			     strerror(errno));
 }

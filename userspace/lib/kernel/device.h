@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The file descriptor of /dev/kobjc, and the arena that is mapped from it. */
+/* The process's runtime in the kernel, and the arena that is mapped from it. */
 #ifndef KOBJC_KERNEL_DEVICE_H
 #define KOBJC_KERNEL_DEVICE_H
 
@@ -33,6 +33,8 @@ extern const struct kobjc_arena_header *kobjc_arena;
 /* Opens the device and makes a runtime, or leaves nothing but the @reason. */
 bool kobjc_device_create(char reason[KOBJC_REASON_SIZE]);
 bool kobjc_device_is_open(void);
+/* Returns whether requests still reach that runtime, or else the @reason. */
+bool kobjc_device_check(char reason[KOBJC_REASON_SIZE]);
 
 /*
  * Sends a request whose header has its size and flags. Returns what the ioctl

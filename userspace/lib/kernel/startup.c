@@ -2,6 +2,7 @@
 /* Starting the runtime when it is first needed. */
 
 #include <errno.h>
+#include <objc/kobjc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -34,14 +35,19 @@ void kobjc_defer_startup(void (*populate)(void))
 	pending = populate;
 }
 
+/* Another thread may be reading the last one, so the same is not written again. */
+static void record_failure(const char *reason)
+{
+	if (strcmp(failure, reason) != 0)
+		memcpy(failure, reason, strlen(reason) + 1);
+}
+
 static void attempt(void)
 {
 	char reason[KOBJC_REASON_SIZE];
 
 	if (!kobjc_device_create(reason)) {
-		/* Another thread may be reading what the last attempt said. */
-		if (strcmp(failure, reason) != 0)
-			memcpy(failure, reason, strlen(reason) + 1);
+		record_failure(reason);
 		return;
 	}
 
@@ -89,6 +95,25 @@ const char *kobjc_try_startup(void)
 const char *kobjc_try_startup_once(void)
 {
 	return is_pending() ? start(true) : NULL;
+}
+
+const char *kobjc_unavailable_reason(void)
+{
+	char reason[KOBJC_REASON_SIZE];
+	int saved_errno = errno;
+
+	if (kobjc_try_startup())
+		return failure;
+	if (kobjc_device_check(reason)) {
+		errno = saved_errno;
+		return NULL;
+	}
+
+	kobjc_startup_lock();
+	record_failure(reason);
+	kobjc_startup_unlock();
+	errno = saved_errno;
+	return failure;
 }
 
 void kobjc_start_up(void)

@@ -5,7 +5,6 @@
  */
 
 #include <dlfcn.h>
-#include <objc/kobjc.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -161,9 +160,4 @@ kobjc_image_start(struct kobjc_image *image)
 		kobjc_start_up();
 	kobjc_announce_images();
 	kobjc_load_image(image);
-}
-
-const char *kobjc_unavailable_reason(void)
-{
-	return kobjc_try_startup();
 }
