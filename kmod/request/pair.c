@@ -122,6 +122,8 @@ int kobjc_dispose_pair(struct kobjc_runtime *rt, struct kobjc_subject *request)
 			return kobjc_refuse(rt, -EBUSY, cls->address);
 	if (kobjc_initialize_peek(cls->peer) == KOBJC_INIT_RUNNING)
 		return kobjc_refuse(rt, -EBUSY, cls->address);
+	if (request->header.flags & KOBJC_DISPOSE_CHECK)
+		return 0;
 
 	for (half = cls; half; half = kobjc_next_half(half))
 		kobjc_journal_removal(rt, half);

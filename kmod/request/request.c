@@ -48,7 +48,7 @@ static const struct kobjc_request_format formats[] = {
 	FORMAT(FLUSH, subject, 40, 0),
 	FORMAT(ALLOCATE_PAIR, allocate_pair, 80, 0),
 	FORMAT(REGISTER_PAIR, register_pair, 48, 0),
-	FORMAT(DISPOSE_PAIR, subject, 40, 0),
+	FORMAT(DISPOSE_PAIR, subject, 40, KOBJC_DISPOSE_CHECK),
 	FORMAT(DUPLICATE, duplicate, 104, 0),
 	FORMAT(SET_SUPERCLASS, set_superclass, 48, 0),
 	FORMAT(SET_VERSION, set_version, 48, 0),

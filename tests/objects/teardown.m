@@ -163,6 +163,40 @@ static Class make_class(Class superclass, const char *name)
 	return cls;
 }
 
+TEST(a_class_outlasts_what_it_and_its_metaclass_own)
+{
+	Class cls = make_class([Probe class], "Made");
+
+	when_released_by(object_getClass(cls), ^{
+		[new_named(cls, "instance") autorelease];
+		when_released_by(cls, ^{
+			event("%s", class_getName([objc_getClass("Made") self]));
+		});
+	});
+	@autoreleasepool {
+		objc_disposeClassPair(cls);
+	}
+	CHECK_EVENTS("~instance Made");
+	CHECK(!objc_getClass("Made"));
+}
+
+static void dispose_of_a_parent(void)
+{
+	Class parent = make_class([NSObject class], "Parent");
+
+	make_class(parent, "Child");
+	when_released_by(parent, ^{
+		event("released");
+	});
+	objc_disposeClassPair(parent);
+	CHECK_EVENTS("");
+}
+
+TEST(a_class_that_cannot_go_keeps_what_it_owns)
+{
+	CHECK_WARNS(dispose_of_a_parent, "Parent");
+}
+
 static void *plugin;
 
 static Class load_tenant(void)

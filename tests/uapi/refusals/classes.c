@@ -311,6 +311,23 @@ TEST(dispose_pair)
 	finish();
 }
 
+static struct call check_dispose_call(__u64 cls)
+{
+	return CALL(DISPOSE_PAIR, subject, .header.flags = KOBJC_DISPOSE_CHECK,
+		    .cls = cls);
+}
+
+TEST(checking_a_disposal_removes_nothing)
+{
+	start_world();
+	REFUSED(check_dispose_call(LEAF), EINVAL, LEAF);
+	CHECK_ERROR(pair_call(FRESH, MADE, "Subclass"), 0);
+	REFUSED(check_dispose_call(MADE), EBUSY, MADE);
+	CHECK_ERROR(check_dispose_call(FRESH), 0);
+	CHECK_ERROR(dispose_call(FRESH), 0);
+	finish();
+}
+
 TEST(duplicate)
 {
 	struct call call = duplicate_call(LEAF, FRESH);

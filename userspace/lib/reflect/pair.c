@@ -155,9 +155,14 @@ static bool ask_to_remove(Class cls, uint32_t flags)
 	return !error;
 }
 
+/* What the class owns is released while it can still take messages. */
 void objc_disposeClassPair(Class cls)
 {
-	if (!cls || !ask_to_remove(cls, 0))
+	if (!cls || !ask_to_remove(cls, KOBJC_DISPOSE_CHECK))
+		return;
+	while (kobjc_class_release_associations(cls))
+		continue;
+	if (!ask_to_remove(cls, 0))
 		return;
 
 	kobjc_class_forget(cls);
