@@ -53,7 +53,7 @@ static void spoil_descriptor(struct call *call, struct kobjc_header *header)
 {
 	unsigned int command = call->command;
 
-	/* These bring their own descriptors. */
+	/* These bring their own file descriptors. */
 	if (command == KOBJC_IOC_CREATE || command == KOBJC_IOC_ATTACH ||
 	    command == KOBJC_IOC_ADOPT)
 		return;

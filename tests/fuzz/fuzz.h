@@ -272,7 +272,7 @@ struct runtime {
 	struct descriptor clone;
 	/* What the last adoption left behind, or -1. */
 	int parent;
-	/* A descriptor that has no runtime. */
+	/* A file descriptor that has no runtime. */
 	int blank;
 	uint64_t arena_size;
 	/* As it was after the last step. */

@@ -81,7 +81,7 @@ def kobjc_json(subcommand: str, *words: object, **options: Any) -> Any:
 
 
 def as_nobody() -> dict[str, Any]:
-    """Options for kobjc(). The descriptor gets past a private checkout."""
+    """Options for kobjc(). The file descriptor gets past a private checkout."""
     program = os.open(KOBJC, os.O_RDONLY)
     return {
         "user": NOBODY,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * The arena cannot be written. Each way is tried on ordinary memory too, to show
- * that it would have worked, and with a descriptor of either mode.
+ * that it would have worked, and with a file descriptor of either mode.
  */
 
 #include <linux/futex.h>
