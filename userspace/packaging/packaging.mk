@@ -51,7 +51,7 @@ uninstall: uninstall-lib uninstall-clang uninstall-gnu uninstall-guest uninstall
 # Kbuild writes beside the sources, so it gets a copy of them.
 copy_module_sources = $(KOBJC_KERNEL) module-files | while read -r file; do \
 	install -CD -m 644 "$$file" '$(1)'/"$$file" || exit; done
-KBUILD = $(MAKE) -C '$(KDIR)' M=$(B)/module
+KBUILD = $(MAKE) -C '$(KDIR)' M=$(B)/module $(if $(CROSS),CROSS_COMPILE=$(CROSS_COMPILE))
 
 .PHONY: module install-module
 module: $(KOBJC_KERNEL) $(GUEST_DIR)/module
@@ -82,7 +82,8 @@ deb:
 	$(Q)sed -e 's/@VERSION@/$(VERSION)/' -e "s/@DATE@/$$(date -R)/" \
 		userspace/packaging/changelog.in > $(DEB_TREE)/debian/changelog
 	$(Q)cd $(DEB_TREE) && env -u MAKEFLAGS -u MAKELEVEL -u B -u PREFIX -u DESTDIR \
-		dpkg-buildpackage --build=binary --no-sign
+		dpkg-buildpackage --build=binary --no-sign \
+		$(if $(CROSS),--host-type=$(TRIPLET) --no-check-builddeps)
 	$(Q)ls $(B)/deb/*.deb
 
 PACKAGES_htmldocs += python3-sphinx
