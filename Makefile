@@ -58,6 +58,7 @@ Testing (T='word...' selects tests; V=1 shows their output)
   test-all        Those, and the tests on the kernels that QEMU boots.
   kunit           The module's unit tests alone.
   test-debug      Every guest's tests, on the debug kernel.
+  test-share      With ARCH=arm64, the few tests that .ci/run has time for.
   test-inline     Every test program, built with the inlined probe.
   test-uapi-full  The tests of the module's limits, at their full size.
   test-deb        Install and use the Debian packages in a guest.

@@ -5,7 +5,7 @@
 
 PACKAGES_format += python3 clang-format-19
 PACKAGES_lint += $(PACKAGES_test) $(PACKAGES_bench) $(PACKAGES_format) perl \
-	clang-tidy-19 shellcheck mypy sparse
+	clang-tidy-19 shellcheck mypy sparse gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 LINT := python3 -B .ci/lint.py --build $(B)
 

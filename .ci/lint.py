@@ -148,6 +148,8 @@ def clang_tidy(tree: Tree) -> Iterator[Command]:
         command = ["clang-tidy-19", "--quiet", file]
         if file.startswith("tests/"):
             command.append("--checks=" + ",".join(CHECKS_OFF_IN_TESTS))
+        if "/arm64/" in file:
+            command.append("--extra-arg=--target=aarch64-linux-gnu")
         yield [*command, "--", *DEFAULT_FLAGS, *flags.get(file, [])]
 
 

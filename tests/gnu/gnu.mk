@@ -7,14 +7,14 @@ GNU_TESTS := $(B)/tests/gnu
 GNU_TEST_FLAGS := -O1 -g -D_GNU_SOURCE -Iinclude/uapi -Iuserspace/lib -pthread \
 	-fexceptions $(WARNINGS) -Wno-unused-parameter
 GNUSTEP_FLAGS := -isystem /usr/include/GNUstep -fconstant-string-class=NSConstantString \
-	-lgnustep-base
+	-l:libgnustep-base.so.1.28
 
-gnu_cc-gcc = gcc $(GNU_TEST_FLAGS) -Wno-unused-but-set-parameter \
+gnu_cc-gcc = $(CROSS_COMPILE)gcc $(GNU_TEST_FLAGS) -Wno-unused-but-set-parameter \
 	$(if $(filter %.m,$^),-std=gnu11 -fobjc-exceptions -Wno-protocol) \
 	$(if $(filter %.mm,$^),-fobjc-call-cxx-cdtors)
 # Categories hide their classes' methods on purpose, and -forward:: has its name.
 gnu_cc-clang = $(CLANG) $(GNU_TEST_FLAGS) -fobjc-runtime=gcc \
-	-idirafter "$$(gcc -print-file-name=include)" \
+	-idirafter "$$($(CROSS_COMPILE)gcc -print-file-name=include)" \
 	-Wno-objc-protocol-method-implementation -Wno-missing-selector-name
 
 # $(call gnu_test,COMPILER,FILE,SOURCES[,FLAGS])
@@ -41,7 +41,7 @@ $(GNU_TESTS)/gcc/exceptions $(GNU_TESTS)/clang/exceptions: $(GNU_TESTS)/libcxx.s
 $(GNU_TESTS)/libcxx.so: tests/gnu/exceptions-cxx.cc
 	$(call say,CXX)
 	@mkdir -p $(@D)
-	$(Q)g++ -O1 $(WARNINGS) -shared -fPIC -o $@ $<
+	$(Q)$(CROSS_COMPILE)g++ -O1 $(WARNINGS) -shared -fPIC -o $@ $<
 
 $(eval $(call gnu_test,gcc,address-space,root.m address-space.m))
 $(eval $(call gnu_test,gcc,beyond,root.m beyond.m))

@@ -99,6 +99,7 @@ TEST(a_block_on_the_heap_keeps_its_captures_aligned)
 	}
 }
 
+#ifdef __x86_64__
 /* The library's function, and this image's copy. */
 #define CHECK_NIL_CLEARS(type, feature)                                        \
 	__attribute__((target(feature))) static void check_##type(void *send)  \
@@ -121,6 +122,7 @@ TEST(a_block_on_the_heap_keeps_its_captures_aligned)
 
 CHECK_NIL_CLEARS(ymm, "avx")
 CHECK_NIL_CLEARS(zmm, "avx512f")
+#endif
 
 int main(int argc, char **argv)
 {

@@ -71,7 +71,7 @@ const char *long_name(size_t length, unsigned int number)
 {
 	/* Two, three and four bytes. */
 	static const char pattern[] = "\u00e9\u8a9e\U0001f34e";
-	static char name[2 * PAGE];
+	static char name[8192];
 	size_t at = 0;
 
 	REQUIRE(length < sizeof(name));

@@ -19,7 +19,7 @@
 #define ADDRESS(pointer) ((__u64)(uintptr_t)(pointer))
 #define POINTER(address) ((void *)(uintptr_t)(address))
 #define META(cls) ((cls) + 8)
-#define PAGE 4096UL
+#define PAGE ((size_t)getpagesize())
 #define MIB (1UL << 20)
 
 enum { MISS_IMP = 0xe10, FORWARD_IMP, NOP_IMP };

@@ -2,7 +2,7 @@
 
 #include "samples.h"
 
-char sample_output[PAGE];
+char sample_output[4096];
 
 static struct call on_blank_descriptor(struct call call)
 {

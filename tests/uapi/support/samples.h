@@ -8,7 +8,7 @@
 #define LAST_COMMAND _IOC_NR(KOBJC_IOC_TRACE)
 
 /* Where the samples have the kernel write. */
-extern char sample_output[PAGE];
+extern char sample_output[4096];
 
 /* It succeeds in a new world. Its descriptor and cookie are filled in. */
 struct call sample(unsigned int number);

@@ -26,9 +26,10 @@ $(B)/$(GNU_DIR)/libobjc.so:
 	@mkdir -p $(@D)
 	$(Q)ln -sf $(GNU_SONAME) $@
 
-# $(call gnu_pc,LIBDIR). The headers are GCC's, which clang has to be shown.
+# $(call gnu_pc,LIBDIR[,EDIT]). The headers are GCC's, which clang has to be shown.
 gnu_pc = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBDIR@|$(1)/$(GNU_DIR)|' \
-	-e "s|@INCLUDEDIR@|$$(gcc -print-file-name=include)|" userspace/lib/gnu/kobjc-gnu.pc.in
+	-e "s|@INCLUDEDIR@|$$($(CROSS_COMPILE)gcc -print-file-name=include)|" \
+	$(2) userspace/lib/gnu/kobjc-gnu.pc.in
 
 $(B)/lib/pkgconfig/kobjc-gnu.pc: userspace/lib/gnu/kobjc-gnu.pc.in userspace/lib/gnu/gnu.mk Makefile
 	@mkdir -p $(@D)
@@ -41,7 +42,8 @@ install-gnu: $(GNU_LIBRARY)
 	$(if $(filter /%,$(PREFIX)),,$(error PREFIX must be an absolute path))
 	install -D -m 644 -t '$(INTO)/$(GNU_DIR)' $(GNU_LIBRARY)
 	ln -sf $(GNU_SONAME) '$(INTO)/$(GNU_DIR)/libobjc.so'
-	$(call gnu_pc,$(PREFIX)) | install -D -m 644 /dev/stdin '$(INTO)/lib/pkgconfig/kobjc-gnu.pc'
+	$(call gnu_pc,$(PREFIX),-e 's|/gcc-cross/|/gcc/|') | \
+		install -D -m 644 /dev/stdin '$(INTO)/lib/pkgconfig/kobjc-gnu.pc'
 
 uninstall-gnu:
 	rm -f $(foreach file,$(GNU_FILES:$(B)/%=%),'$(INTO)/$(file)')
