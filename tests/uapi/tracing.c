@@ -30,8 +30,8 @@ static int start_trace(const char *cls, const char *sel)
 /* Each message as "-Class selector ", with a "?" if it had no method. */
 static const char *take_messages(int fd)
 {
-	static _Alignas(__u64) char bytes[PAGE];
-	static char text[PAGE];
+	static _Alignas(__u64) char bytes[4096];
+	static char text[4096];
 	ssize_t size = read(fd, bytes, sizeof(bytes));
 	const struct kobjc_message_record *message;
 	char *end = text;
@@ -283,7 +283,7 @@ static int shared_trace;
 
 static void read_one_message(void)
 {
-	char bytes[PAGE];
+	char bytes[4096];
 
 	CHECK(read(shared_trace, bytes, sizeof(bytes)) > 0);
 	CHECK_EQ(read(shared_trace, bytes, sizeof(bytes)), 0);

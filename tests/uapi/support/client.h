@@ -19,7 +19,11 @@
 #define ADDRESS(pointer) ((__u64)(uintptr_t)(pointer))
 #define POINTER(address) ((void *)(uintptr_t)(address))
 #define META(cls) ((cls) + 8)
+#ifdef __x86_64__
+#define PAGE 4096UL
+#else
 #define PAGE ((size_t)getpagesize())
+#endif
 #define MIB (1UL << 20)
 
 enum { MISS_IMP = 0xe10, FORWARD_IMP, NOP_IMP };
