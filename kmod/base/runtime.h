@@ -7,12 +7,12 @@
  *	kobjc_handle.lock
  *	  kobjc_runtime.lock
  *	    kobjc_runtime.lock of a clone that is being made
- *	    kobjc_runtime.waiters_lock, or one of kobjc_runtime.fill_locks
- *	    kobjc_tracer.lock
+ *	    kobjc_runtime.waiters_lock
  *	    mmap_lock, when the process's memory faults
  *	      kobjc_handle.view_lock
+ *	        one of kobjc_runtime.fill_locks, or kobjc_tracer.lock
  *
- * So what runs under mmap_lock takes the last alone. No lock is held across a
+ * So what runs under mmap_lock takes view_lock alone. No lock is held across a
  * return to userspace or a wait for +initialize, and the lock of a frozen
  * runtime is not held across an access to the process's memory.
  */
@@ -106,6 +106,7 @@ struct kobjc_stats {
  * @unslid: How many classes have slides that nobody has acknowledged.
  * @initializing: How many classes are in KOBJC_INIT_RUNNING.
  * @notices: Oldest first.
+ * @skips_resolvers: The process sees to resolvers itself. Read without @lock.
  * @sequence: Odd while readers are blocked: see reader.h.
  * @fill_locks: Each guards stores to the tables of the classes that hash to it.
  * @waiters_lock: Guards the next two, so that a killed thread can leave at once.
@@ -142,6 +143,7 @@ struct kobjc_runtime {
 	unsigned int unslid;
 	unsigned int initializing;
 	struct list_head notices;
+	bool skips_resolvers;
 
 	seqcount_t sequence;
 	spinlock_t fill_locks[KOBJC_FILL_LOCKS]; /* Innermost. */

@@ -211,6 +211,7 @@ static int clone_contents(struct kobjc_runtime *to, struct kobjc_runtime *from)
 		cond_resched();
 	}
 
+	to->skips_resolvers = from->skips_resolvers;
 	to->stats.missing = from->stats.missing;
 	to->stats.cache_bytes = from->stats.cache_bytes;
 	/* No name has come or gone, so the process's memoized answers hold. */

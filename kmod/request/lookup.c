@@ -47,6 +47,18 @@ static bool waives_resolvers(const struct kobjc_lookup *request)
 	       !asks(request, KOBJC_LOOKUP_RESOLVE);
 }
 
+/*
+ * Whether the caller is the first to pass over a resolver. That is a change:
+ * the failure would be cached, and keep a sharer from hearing from its own.
+ */
+static bool starts_skipping_resolvers(const struct kobjc_runtime *rt,
+				      const struct kobjc_lookup *request)
+{
+	return request->resolvers_tried &&
+	       !asks(request, KOBJC_LOOKUP_RESOLVE) &&
+	       !READ_ONCE(rt->skips_resolvers);
+}
+
 static void answer(struct kobjc_lookup *request, bool found, u64 imp)
 {
 	request->action = found ? KOBJC_ACTION_FOUND : KOBJC_ACTION_FORWARD;
@@ -334,6 +346,13 @@ static int lookup_locked(struct kobjc_runtime *rt, struct kobjc_lookup *request)
 			return 0;
 	}
 
+	if (starts_skipping_resolvers(rt, request)) {
+		ret = kobjc_may_change(rt);
+		if (ret)
+			return ret;
+		WRITE_ONCE(rt->skips_resolvers, true);
+	}
+
 	ret = kobjc_selector_check(rt, request->selector, &miss.sel);
 	if (ret)
 		return ret;
@@ -374,7 +393,8 @@ bool kobjc_lookup_unlocked(struct kobjc_runtime *rt,
 	u32 resolvers_tried = request->resolvers_tried;
 	bool answered;
 
-	if (request->initialized || is_contradictory(request))
+	if (request->initialized || is_contradictory(request) ||
+	    starts_skipping_resolvers(rt, request))
 		return false;
 
 	memset_startat(request, 0, action);

@@ -333,6 +333,36 @@ static void each_side_hears_from_its_own_resolver(struct kunit *test)
 	KUNIT_EXPECT_TRUE(test, send_calls_resolver());
 }
 
+static void skip_resolvers(const char *selector)
+{
+	MUST(ASK(LOOKUP, lookup, .header.flags = KOBJC_LOOKUP_INITIALIZE,
+		 .cls = sym("Root"), .selector = fake_selector(selector),
+		 .resolvers_tried = KOBJC_RESOLVERS_ALL));
+}
+
+static void one_side_cannot_waive_the_others_resolver(struct kunit *test)
+{
+	struct kobjc_handle *parent;
+
+	map_resolver();
+	parent = fork_process();
+	skip_resolvers("absent");
+	fake_use(parent);
+	KUNIT_EXPECT_TRUE(test, send_calls_resolver());
+}
+
+/* The waiver also outlasts a copy. */
+static void sides_that_inherit_a_waiver_keep_sharing(struct kunit *test)
+{
+	map_resolver();
+	skip_resolvers("a");
+	fork_process();
+	unshare();
+	fork_process();
+	skip_resolvers("absent");
+	KUNIT_EXPECT_EQ(test, sharers(), 2);
+}
+
 static void many_uncached_failures_earn_a_copy(struct kunit *test)
 {
 	unsigned int sends = 0;
@@ -428,6 +458,8 @@ static struct kunit_case sharing_cases[] = {
 	KUNIT_CASE(first_use_stays_on_its_side),
 	KUNIT_CASE(last_sharer_changes_it_in_place),
 	KUNIT_CASE(each_side_hears_from_its_own_resolver),
+	KUNIT_CASE(one_side_cannot_waive_the_others_resolver),
+	KUNIT_CASE(sides_that_inherit_a_waiver_keep_sharing),
 	KUNIT_CASE(many_uncached_failures_earn_a_copy),
 	KUNIT_CASE(last_sharer_has_its_failures_cached),
 	KUNIT_CASE(notices_stay_with_the_parent),
