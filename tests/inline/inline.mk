@@ -6,7 +6,8 @@
 
 include tests/runtime/programs.mk
 
-PACKAGES_test += $(INLINE_PACKAGES)
+PACKAGES_test += $(foreach release,$(INLINE_SUPPORTED), \
+	$(call inline_packages,$(release)) lld-$(release))
 TESTS_HOST += tests/inline/compile.sh
 
 $(call test_program,inline/local-send,local-send.m,-Wno-cast-of-sel-type)
@@ -15,12 +16,43 @@ TESTS_UML += $(call test_paths,inline/local-send)
 INLINE_TESTS := $(if $(INLINE_FILES),$(B)/tests/inline/probe-O0 $(B)/tests/inline/probe-O2)
 TESTS_UML += $(INLINE_TESTS)
 
+INLINE_WRAPPED := objc_msgSend objc_msgSend_stret objc_msgSendSuper2
+
+# Position-dependent code has addresses of its own for a library's functions.
 $(INLINE_TESTS): $(B)/tests/inline/probe-%: tests/inline/probe.m tests/runtime/check.h \
 		$(INLINE_FILES) $(LIB_FILES)
 	$(call say,OBJC)
 	@mkdir -p $(@D)
-	$(Q)$(INLINE_CLANG) -$* $(TEST_FLAGS) $$($(PKG_CONFIG_KOBJC) --cflags kobjc-inline) \
-		-o $@ $< -Wl,--wrap=objc_msgSend $$($(PKG_CONFIG_KOBJC) --libs kobjc-inline)
+	$(Q)$(INLINE_CLANG) -$* -fno-inline -fno-pie -no-pie $(TEST_FLAGS) \
+		$$($(PKG_CONFIG_KOBJC) --cflags kobjc-inline) \
+		-o $@ $< $(INLINE_WRAPPED:%=-Wl,--wrap=%) $$($(PKG_CONFIG_KOBJC) --libs kobjc-inline)
+
+$(call test_library,inline/grown,grown.m)
+$(call test_plugin,inline/visitor,visitor.m)
+
+# The share of each clang, by way of kobjc-clang.
+# $(call inline_clang_test,RELEASE,NAME,SOURCES,FLAGS)
+define inline_clang_test
+TESTS_UML += $(B)/tests/inline/clang-$(1)/$(2)
+$(B)/tests/inline/clang-$(1)/$(2): $(addprefix tests/inline/,$(3)) $(wildcard tests/inline/*.h) \
+		tests/runtime/check.h $(INLINE_FILES) | $(LIB_FILES) $(B)/bin/kobjc-clang \
+		$(call test_libraries,inline/guess,inline,grown visitor)
+	$$(call say,OBJC)
+	@mkdir -p $$(@D)
+	$$(Q)KOBJC_CLANG=clang-$(1) $(B)/bin/kobjc-clang -O2 $$(TEST_FLAGS) -rdynamic \
+		-fverify-intermediate-code -o $$@ $$(filter %.m,$$^) $(4)
+endef
+
+INLINE_LIBRARIES := $(B)/tests/inline/inline
+INLINE_LTO := -flto -fuse-ld=lld
+
+$(foreach release,$(INLINE_RELEASES), \
+	$(eval $(call inline_clang_test,$(release),guess,guess.m,--kobjc-inline \
+		$(INLINE_LIBRARIES)/libgrown.so -rpath $(INLINE_LIBRARIES))) \
+	$(eval $(call inline_clang_test,$(release),linked,linked.m apart.m,--kobjc-inline \
+		$(INLINE_LTO) -Xlinker --load-pass-plugin=$(INLINE_PLUGIN))) \
+	$(eval $(call inline_clang_test,$(release),linked-without-plugin,linked.m apart.m, \
+		-fpass-plugin=$(INLINE_PLUGIN) -DLINKER_HAS_PLUGIN=0 $(INLINE_LTO))))
 
 TESTS_UML += $(if $(INLINE_FILES),tests/inline/other-tables.sh)
 

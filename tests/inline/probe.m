@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * Which sends the inlined probe delivers by itself. The linker routes the rest
- * through __wrap_objc_msgSend(), which counts them.
+ * through wrappers, which count them. -fno-inline keeps guesses out.
  */
 #include "check.h"
 
@@ -14,10 +14,12 @@ extern char _objc_empty_cache[];
 __attribute__((visibility("hidden"))) long fallbacks;
 
 asm(".pushsection .text\n"
-    "__wrap_objc_msgSend:\n"
+    ".irp name, objc_msgSend, objc_msgSend_stret, objc_msgSendSuper2\n"
+    "__wrap_\\name:\n"
     "	incq fallbacks(%rip)\n"
-    "	jmp *__real_objc_msgSend@GOTPCREL(%rip)\n"
-    "	.globl __wrap_objc_msgSend\n"
+    "	jmp *__real_\\name@GOTPCREL(%rip)\n"
+    "	.globl __wrap_\\name\n"
+    ".endr\n"
     ".popsection");
 
 #define CHECK_FALLBACKS(holds, count)                  \
@@ -83,10 +85,25 @@ LONE_CLASS(Structural, - (struct large)large)
 	return (struct large){ { 1, 2, 3, 4 } };
 }
 @end
-	/* clang-format on */
 
-	static id
-	make(const char *name)
+LONE_CLASS(Parent, - (long)answer)
+{
+	return 1;
+}
+@end
+
+@interface Child : Parent
+@end
+
+@implementation Child
+- (long)answer
+{
+	return [super answer] + 10;
+}
+@end
+/* clang-format on */
+
+static id make(const char *name)
 {
 	return class_createInstance(objc_getClass(name), 0);
 }
@@ -144,13 +161,6 @@ TEST(a_tail_call_hits)
 	CHECK_FALLBACKS(tail_send(object, @selector(answer)) == 42, 0);
 }
 
-TEST(a_structure_in_memory_is_left_alone)
-{
-	Structural *object = make("Structural");
-
-	CHECK_FALLBACKS([object large].words[3] == 4, 0);
-}
-
 static long second_answer(id self, SEL selector)
 {
 	return 2;
@@ -170,6 +180,69 @@ TEST(the_next_send_sees_a_change)
 					    (IMP)(void *)second_answer, "q@:");
 	}
 	CHECK_EQ(sum, 1122);
+}
+
+static struct large other_large(id self, SEL selector)
+{
+	return (struct large){ { 5, 6, 7, 8 } };
+}
+
+/* A flush leaves the miss marker, which only a plain send may call. */
+TEST(a_structure_in_memory_hits_and_calls_no_marker)
+{
+	Structural *object = make("Structural"), *stranger = make("Changing");
+
+	CHECK_FALLBACKS([object large].words[3] == 4, 0);
+	_objc_flush_caches(object_getClass(object));
+	CHECK_FALLBACKS([object large].words[3] == 4, 0);
+	objc_setForwardHandler(NULL, other_large);
+	CHECK_FALLBACKS([stranger large].words[3] == 8, 1);
+}
+
+TEST(a_send_to_super_hits_and_calls_no_miss_marker)
+{
+	Child *object = make("Child");
+
+	CHECK_FALLBACKS([object answer] == 11, 0);
+	_objc_flush_caches(objc_getClass("Parent"));
+	CHECK_FALLBACKS([object answer] == 11, 0);
+}
+
+static SEL own_selector(id self, SEL selector)
+{
+	return selector;
+}
+
+/* With this stride the selectors share a bucket in a table of any size here. */
+TEST(an_optimized_probe_goes_past_the_first_bucket)
+{
+	Class cls = objc_allocateClassPair(Nil, "Crowded", 0);
+	SEL (*const send)(id, SEL) = (void *)objc_msgSend;
+	enum { CROWD = 3, STRIDE = 256 };
+	SEL crowd[CROWD];
+	id object;
+
+	objc_registerClassPair(cls);
+	object = class_createInstance(cls, 0);
+	for (int i = 0; i < CROWD * STRIDE; i++) {
+		char name[16];
+
+		snprintf(name, sizeof(name), "s%d", i);
+		crowd[i / STRIDE] = sel_registerName(name);
+	}
+	for (int i = 0; i < CROWD; i++)
+		class_addMethod(cls, crowd[i], (IMP)(void *)own_selector,
+				":@:");
+	for (int round = 0; round < 2; round++) {
+		fallbacks = 0;
+		for (int i = 0; i < CROWD; i++)
+			CHECK(send(object, crowd[i]) == crowd[i]);
+	}
+#ifdef __OPTIMIZE__
+	CHECK_EQ(fallbacks, 0);
+#else
+	CHECK_EQ(fallbacks, CROWD - 1);
+#endif
 }
 
 static long forward(id self, SEL selector)

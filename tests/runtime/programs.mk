@@ -44,7 +44,7 @@ $(7): $(addprefix tests/$(dir $(1)),$(2)) $(call test_libraries,$(1),$(6),$(4)) 
 		| $(LIB_FILES) $(call test_libraries,$(1),$(6),$(5))
 	$$(call say,OBJC)
 	@mkdir -p $$(@D)
-	$$(Q)$(call if_inline,$(6),$(INLINE_CLANG) -O2,$$(CLANG) -$(6)) \
+	$$(Q)$(call if_inline,$(6),$(INLINE_CLANG) -O2 -fverify-intermediate-code,$$(CLANG) -$(6)) \
 		$(if $(filter %.mm %.cc,$(2)),--driver-mode=g++) $$(TEST_FLAGS) \
 		$$$$($$(PKG_CONFIG_KOBJC) --cflags kobjc$(call if_inline,$(6),-inline)) \
 		$(9) $(3) -o $$@ $(addprefix tests/$(dir $(1)),$(2)) -L$$(@D) -Wl,-rpath,$$(@D) \

@@ -1,37 +1,63 @@
 # SPDX-License-Identifier: MIT
 #
-# The clang pass plugin and its pkg-config package, kobjc-inline. They are built
-# where LLVM's headers are, and INLINE_FILES is empty elsewhere.
+# The clang pass plugin and its pkg-config package, kobjc-inline. There is one
+# plugin for each release of LLVM whose clang and headers are installed. With
+# none, INLINE_FILES is empty.
 
 PREFIX ?= /usr/local
 
-INLINE_LLVM := 19
+INLINE_SUPPORTED := 19 22
+llvm_include = /usr/lib/llvm-$(1)/include
+inline_packages = clang-$(1) llvm-$(1)-dev
+
+INLINE_RELEASES := $(strip $(foreach release,$(INLINE_SUPPORTED), \
+	$(if $(and $(wildcard $(call llvm_include,$(release))/llvm/Pass.h), \
+		$(shell command -v clang-$(release))),$(release))))
+# The one that kobjc-clang, the tests and the benchmarks use.
+INLINE_LLVM := $(firstword $(INLINE_RELEASES) $(INLINE_SUPPORTED))
 INLINE_CLANG := clang-$(INLINE_LLVM)
-INLINE_PACKAGES := $(INLINE_CLANG) llvm-$(INLINE_LLVM)-dev
-LLVM_INCLUDE ?= /usr/lib/llvm-$(INLINE_LLVM)/include
+INLINE_PACKAGES := $(call inline_packages,$(INLINE_LLVM))
 
 INLINE_PLUGIN := $(B)/lib/kobjc/kobjc-inline.so
-INLINE_FILES := $(if $(and $(wildcard $(LLVM_INCLUDE)/llvm/Passes/PassPlugin.h), \
-	$(shell command -v $(INLINE_CLANG))), \
-	$(INLINE_PLUGIN) $(B)/lib/pkgconfig/kobjc-inline.pc)
-INLINE_CXXFLAGS := -std=c++17 -fno-exceptions -fno-rtti -I$(LLVM_INCLUDE) \
-	-DKOBJC_VERSION='"$(VERSION)"' $(WARNINGS) -Wno-unused-parameter
+INLINE_PLUGINS := $(INLINE_PLUGIN) $(INLINE_RELEASES:%=$(B)/lib/kobjc/kobjc-inline-%.so)
+INLINE_FILES := $(if $(INLINE_RELEASES),$(INLINE_PLUGINS) $(B)/lib/pkgconfig/kobjc-inline.pc)
+INLINE_SOURCES := $(wildcard userspace/inline/*.cc)
+INLINE_CXXFLAGS := -std=c++17 -fno-exceptions -fno-rtti -fPIC -fvisibility-inlines-hidden \
+	-DKOBJC_VERSION='"$(VERSION)"' $(WARNINGS) -Wno-unused-parameter \
+	-Wno-missing-field-initializers
 
 all: $(INLINE_FILES)
 
-# LLVM's symbols come from the clang that loads it, and are bound late, so that
-# the plugin gets to tell another clang why it cannot serve.
-$(INLINE_PLUGIN): userspace/inline/probe.cc
-	$(call say,CXX)
-	@mkdir -p $(@D)
-	$(Q)$(INLINE_CLANG) --driver-mode=g++ $(CPPFLAGS) -O1 $(INLINE_CXXFLAGS) \
-		$(LDFLAGS) -shared -fPIC -Wl,-z,lazy -o $@ $<
+# LLVM's symbols come from the clang or the lld that loads it.
+define inline_rules
+$(B)/obj/inline-$(1)/%.o: userspace/inline/%.cc $(wildcard userspace/inline/*.h)
+	$$(call say,CXX)
+	@mkdir -p $$(@D)
+	$$(Q)clang-$(1) --driver-mode=g++ $$(CPPFLAGS) $$(INLINE_CXXFLAGS) \
+		-I$(call llvm_include,$(1)) -c -o $$@ $$<
+
+$(B)/lib/kobjc/kobjc-inline-$(1).so: \
+		$(INLINE_SOURCES:userspace/inline/%.cc=$(B)/obj/inline-$(1)/%.o)
+	$$(call say,LD)
+	@mkdir -p $$(@D)
+	$$(Q)clang-$(1) --driver-mode=g++ $$(LDFLAGS) -shared -o $$@ $$^
+endef
+
+$(foreach release,$(INLINE_RELEASES),$(eval $(call inline_rules,$(release))))
+
+INLINE_CLANGS := $(subst $() , or ,$(INLINE_RELEASES:%=clang-%))
+INLINE_CFLAGS := -D_GNU_SOURCE -DKOBJC_CLANGS='"$(INLINE_CLANGS)"' $(WARNINGS)
+
+$(INLINE_PLUGIN): userspace/inline/choose.c $(filter-out $(INLINE_PLUGIN),$(INLINE_PLUGINS))
+	$(call say,CC)
+	$(Q)$(INLINE_CLANG) $(CPPFLAGS) -O2 $(INLINE_CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $<
 
 # $(call inline_pkg_config_file,LIBDIR) prints it.
 inline_pkg_config_file = sed -e 's|@LIBDIR@|$(1)|' -e 's|@VERSION@|$(VERSION)|' \
-	-e 's|@CLANG@|$(INLINE_CLANG)|' userspace/inline/kobjc-inline.pc.in
+	-e 's|@CLANG@|$(INLINE_CLANG)|' -e 's|@CLANGS@|$(INLINE_CLANGS)|' \
+	userspace/inline/kobjc-inline.pc.in
 
-$(B)/lib/pkgconfig/kobjc-inline.pc: userspace/inline/kobjc-inline.pc.in Makefile
+$(B)/lib/pkgconfig/kobjc-inline.pc: userspace/inline/kobjc-inline.pc.in Makefile $(INLINE_PLUGIN)
 	@mkdir -p $(@D)
 	$(Q)$(call inline_pkg_config_file,$(B)/lib) > $@
 
@@ -42,10 +68,11 @@ install-inline: $(INLINE_FILES)
 ifeq ($(INLINE_FILES),)
 	@echo 'kobjc: not installing kobjc-inline, which needs $(INLINE_PACKAGES)'
 else
-	install -D -m 644 -t '$(INTO)/kobjc' $(INLINE_PLUGIN)
+	install -D -m 644 -t '$(INTO)/kobjc' $(INLINE_PLUGINS)
 	$(call inline_pkg_config_file,$(PREFIX)/lib) | \
 		install -D -m 644 /dev/stdin '$(INTO)/pkgconfig/kobjc-inline.pc'
 endif
 
 uninstall-inline:
-	rm -f '$(INTO)/kobjc/kobjc-inline.so' '$(INTO)/pkgconfig/kobjc-inline.pc'
+	rm -f '$(INTO)/kobjc/kobjc-inline.so' '$(INTO)/pkgconfig/kobjc-inline.pc' \
+		$(INLINE_SUPPORTED:%='$(INTO)/kobjc/kobjc-inline-%.so')

@@ -1,137 +1,293 @@
 // SPDX-License-Identifier: MIT
 /*
- * A clang pass plugin that puts the method cache's first probe at each call of
- * objc_msgSend(). The probe only chooses the call's target, so the call keeps
- * its arguments, its unwind edge, its tail position and ARC's marker.
+ * Searching the method cache at a send.
+ *
+ * Ordering: the table is acquired so that the method sees what +initialize has
+ * stored, and the IMP so that a later send sees the rest of the same change.
+ * That also keeps the compiler from merging two searches, or moving one out of
+ * a loop. A bucket only ever holds IMPs for its one selector.
  */
-#include <dlfcn.h>
+#include <llvm/IR/MDBuilder.h>
 
-#include <llvm/Config/llvm-config.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/Module.h>
-#include <llvm/Passes/PassBuilder.h>
-#include <llvm/Passes/PassPlugin.h>
+#include "probe.h"
 
 using namespace llvm;
 
-/*
- * Programs carry these offsets, so every later library has to honour them: see
- * Documentation/inline.rst.
- *
- * It is assembly because no load here may be hoisted, merged with another
- * send's, instrumented or reordered, and atomic loads would each cost a further
- * instruction. x86 keeps loads in order, so the IMP is read after its selector.
- * A receiver with its top bit set is left to objc_msgSend(), like nil.
- *
- * Skylake and its successors up to Comet Lake decode a branch anew each time if
- * it touches the end of a 32-byte block. The padding keeps the test, and the
- * call if few moves precede it, from there. Most sends get none.
- *
- * $0: in, objc_msgSend; out, what to call. $1, $2: scratch.
- * $4: the receiver. $5: the selector.
- */
-static const char probe_code[] = R"(
-	.p2align 5,,5
-	testq	$4, $4
-	jle	.Lkobjc_probed${:uid}
-	movq	($4), $1
-	movq	16($1), $1
-	movl	($1), ${2:k}
-	andl	${5:k}, ${2:k}
-	cmpq	$5, 16($1,$2)
-	cmoveq	24($1,$2), $0
-.Lkobjc_probed${:uid}:
-	.p2align 5,,8)";
-static const char probe_operands[] = "=r,=&r,=&r,0,r,r,~{memory},~{flags}";
-
-/* Whether the receiver and the selector go in the first two registers. */
-static bool is_plain_send(const CallBase *call)
-{
-	if (call->getCallingConv() != CallingConv::C || call->arg_size() < 2)
-		return false;
-	for (unsigned int i = 0; i < 2; i++) {
-		if (!call->getArgOperand(i)->getType()->isPointerTy() ||
-		    call->isPassPointeeByValueArgument(i) ||
-		    call->paramHasAttr(i, Attribute::StructRet))
-			return false;
-	}
-	return true;
-}
-
-static void add_probe(CallBase *call)
-{
-	IRBuilder<> builder(call);
-	Type *word = builder.getPtrTy();
-	FunctionType *type = FunctionType::get(
-		StructType::get(word, word, word), { word, word, word }, false);
-	CallInst *probe = builder.CreateCall(
-		InlineAsm::get(type, probe_code, probe_operands, true),
-		{ call->getCalledOperand(), call->getArgOperand(0),
-		  call->getArgOperand(1) });
-
-	probe->setDoesNotThrow();
-	call->setCalledOperand(builder.CreateExtractValue(probe, 0));
-}
-
-namespace
-{
-struct InlineProbes : PassInfoMixin<InlineProbes> {
-	static PreservedAnalyses run(Module &module, ModuleAnalysisManager &)
-	{
-		Function *send = module.getFunction("objc_msgSend");
-
-		if (!send)
-			return PreservedAnalyses::all();
-
-		/* A copy, since each probe is a new use. */
-		for (Use *use : to_vector(make_pointer_range(send->uses()))) {
-			auto *call = dyn_cast<CallBase>(use->getUser());
-
-			if (call && call->isCallee(use) && is_plain_send(call))
-				add_probe(call);
-		}
-		return PreservedAnalyses::none();
-	}
-
-	/* Also at -O0. */
-	static bool isRequired()
-	{
-		return true;
-	}
+/* Programs carry these, so they are promised: see Documentation/inline.rst. */
+enum {
+	OBJECT_CLASS = 0,
+	CLASS_SUPERCLASS = 8,
+	CLASS_TABLE = 16,
+	TABLE_SELECTOR = 16,
+	TABLE_IMP = 24,
+	BUCKET_SIZE = 16,
+	SUPER_RECEIVER = 0,
+	SUPER_CLASS = 8,
 };
-} // namespace
 
-/* Last, so that inlining and ARC's optimizer still see ordinary sends. */
-static void register_pass(PassBuilder &builder)
+static const char REMOVABLE_PREFIX[] = "kobjc.probe.";
+
+Probe::Probe(const Send &send, Instruction *before)
+    : IRBuilder<>(send.call), receiver(send.subject()), send(send),
+      selector(send.selector())
 {
-	builder.registerOptimizerLastEPCallback(
-		[](ModulePassManager &passes, OptimizationLevel) {
-			passes.addPass(InlineProbes());
-		});
+	Value *messenger = send.call->getCalledOperand(), *subject = receiver;
+	BasicBlock *head = before->getParent();
+
+	if (before == send.call)
+		head->splitBasicBlock(send.call, "kobjc.send");
+	head->getTerminator()->eraseFromParent();
+
+	SetInsertPoint(send.call);
+	targets = CreatePHI(getPtrTy(), 2);
+	subjects = CreatePHI(getPtrTy(), 2);
+	selectors = CreatePHI(getPtrTy(), 2);
+	send.call->setCalledOperand(targets);
+	send.call->setArgOperand(send.first, subjects);
+	send.call->setArgOperand(send.first + 1, selectors);
+
+	SetInsertPoint(head);
+	if (send.messenger->to_super) {
+		receiver = load_word(subject, SUPER_RECEIVER,
+				     AtomicOrdering::NotAtomic);
+		current_class = load_word(subject, SUPER_CLASS,
+					  AtomicOrdering::NotAtomic);
+	}
+
+	fallback = add_block("kobjc.fallback");
+	SetInsertPoint(fallback);
+	/* With a copy here, clang's structure needs no memory, and a hit no store. */
+	if (current_class && isa<AllocaInst>(subject)) {
+		subject = IRBuilder<>(cast<AllocaInst>(subject))
+				  .CreateAlloca(getPtrTy(), getInt32(2));
+		CreateStore(receiver, subject);
+		CreateStore(current_class,
+			    CreatePtrAdd(subject, getInt64(SUPER_CLASS)));
+	}
+	finish(messenger, subject, load_selector());
+	SetInsertPoint(head);
 }
 
-/* LLVM loads a plugin of any release, and then crashes in it. */
-static void require_own_llvm()
+void Probe::finish(Value *target, Value *subject, Value *key)
 {
-	/* It came with LLVM 16. */
-	auto get_version = (void (*)(unsigned int *, void *, void *))dlsym(
-		RTLD_DEFAULT, "LLVMGetVersion");
-	unsigned int major = 0;
-
-	if (get_version)
-		get_version(&major, nullptr, nullptr);
-	if (major == LLVM_VERSION_MAJOR)
-		return;
-	fprintf(stderr,
-		"error: kobjc-inline needs clang-%d: use that, or the package kobjc\n",
-		LLVM_VERSION_MAJOR);
-	exit(1);
+	targets->addIncoming(target, GetInsertBlock());
+	subjects->addIncoming(subject, GetInsertBlock());
+	selectors->addIncoming(key, GetInsertBlock());
+	CreateBr(send.call->getParent());
 }
 
-extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo()
+BasicBlock *Probe::add_block(const char *name)
 {
-	require_own_llvm();
-	return { LLVM_PLUGIN_API_VERSION, "kobjc-inline", KOBJC_VERSION,
-		 register_pass };
+	return BasicBlock::Create(getContext(), name, send.call->getFunction(),
+				  send.call->getParent());
+}
+
+void Probe::require(Value *condition, BasicBlock *otherwise, unsigned int odds)
+{
+	BasicBlock *next = add_block("kobjc.next");
+
+	CreateCondBr(condition, next, otherwise,
+		     MDBuilder(getContext()).createBranchWeights(odds, 1));
+	SetInsertPoint(next);
+}
+
+/* A sanitizer is to see the same accesses as without the plugin. */
+static LoadInst *hide(LoadInst *load)
+{
+	load->setNoSanitizeMetadata();
+	return load;
+}
+
+LoadInst *Probe::load_word(Value *base, unsigned int offset,
+			   AtomicOrdering ordering)
+{
+	LoadInst *load =
+		CreateLoad(getPtrTy(), CreatePtrAdd(base, getInt64(offset)));
+
+	load->setAtomic(ordering);
+	return hide(load);
+}
+
+/* Anew for each path, so that one that has no use for it does not pay. */
+Value *Probe::load_selector()
+{
+	if (!loaded_from(selector, "objc_selrefs"))
+		return selector;
+	return Insert(cast<LoadInst>(selector)->clone());
+}
+
+Value *Probe::load_class()
+{
+	if (current_class)
+		return load_word(current_class, CLASS_SUPERCLASS,
+				 AtomicOrdering::Acquire);
+
+	/* A receiver with its top bit set is left to the messenger, like nil. */
+	require(CreateICmpSGT(receiver, Constant::getNullValue(getPtrTy())),
+		fallback);
+	return load_word(receiver, OBJECT_CLASS, AtomicOrdering::Monotonic);
+}
+
+/* Unordered loads can be folded into the instructions that use them. */
+Value *Probe::bucket_offset(Value *table, Value *position)
+{
+	LoadInst *mask = hide(CreateLoad(getInt32Ty(), table));
+
+	mask->setAtomic(AtomicOrdering::Unordered);
+	return CreateZExt(CreateAnd(position, mask), getInt64Ty());
+}
+
+Value *Probe::load_key(Value *table, Value *offset)
+{
+	return load_word(CreatePtrAdd(table, offset), TABLE_SELECTOR,
+			 AtomicOrdering::Unordered);
+}
+
+/* Returns the IMP, if the bucket at @offset is for @key. */
+Value *Probe::try_bucket(Value *table, Value *offset, Value *key,
+			 BasicBlock *otherwise, unsigned int odds)
+{
+	require(CreateICmpEQ(load_key(table, offset), key), otherwise, odds);
+	return load_word(CreatePtrAdd(table, offset), TABLE_IMP,
+			 AtomicOrdering::Acquire);
+}
+
+Value *Probe::search(Value *cls, Value *key, BasicBlock *absent)
+{
+	Value *table = load_word(cls, CLASS_TABLE, AtomicOrdering::Acquire);
+	Value *offset = bucket_offset(table, CreatePtrToInt(key, getInt32Ty()));
+	Function *function = send.call->getFunction();
+	BasicBlock *further, *found;
+	PHINode *tried, *imps;
+	auto finish_with = [&](Value *imp) {
+		imps->addIncoming(imp, GetInsertBlock());
+		CreateBr(found);
+	};
+
+	if (function->hasOptSize() || function->hasOptNone())
+		return try_bucket(table, offset, key, absent, ALMOST_ALWAYS);
+
+	further = add_block("kobjc.further");
+	found = add_block("kobjc.found");
+	tried = PHINode::Create(getInt64Ty(), 2, "", further);
+	imps = PHINode::Create(getPtrTy(), 2, "", found);
+	tried->addIncoming(offset, GetInsertBlock());
+	finish_with(try_bucket(table, offset, key, further, 100));
+
+	SetInsertPoint(further);
+	require(CreateIsNotNull(load_key(table, tried)), absent);
+	offset =
+		bucket_offset(table, CreateAdd(CreateTrunc(tried, getInt32Ty()),
+					       getInt32(BUCKET_SIZE)));
+	tried->addIncoming(offset, GetInsertBlock());
+	finish_with(try_bucket(table, offset, key, further, 4));
+
+	SetInsertPoint(found);
+	return imps;
+}
+
+/* Through the GOT: a PLT entry would give the marker another address. */
+static Value *marker(Module *module, const char *name)
+{
+	return module->getOrInsertGlobal(name,
+					 Type::getInt8Ty(module->getContext()));
+}
+
+/* A marker takes the receiver from where a plain send has it, and its class. */
+void Probe::deliver(Value *imp, Value *key)
+{
+	Module *module = send.call->getModule();
+
+	if (send.messenger->to_super || send.messenger->stret)
+		require(CreateICmpNE(imp, marker(module, "_objc_miss_marker")),
+			fallback);
+	if (send.messenger->stret)
+		require(CreateICmpNE(imp,
+				     marker(module, "_objc_forward_marker")),
+			fallback);
+	finish(imp, receiver, key);
+}
+
+void add_probe(const Send &send)
+{
+	Probe probe(send, send.call);
+	Value *cls = probe.load_class(), *key = probe.load_selector();
+
+	probe.deliver(probe.search(cls, key, probe.fallback), key);
+}
+
+/* Returns the target and the first argument for a subject and a selector. */
+static Function *probe_function(const Send &send)
+{
+	std::string name = std::string(REMOVABLE_PREFIX) + send.messenger->name;
+	Module *module = send.call->getModule();
+	Function *function = module->getFunction(name);
+	IRBuilder<> builder(module->getContext());
+	Type *word = builder.getPtrTy();
+	FunctionType *type = FunctionType::get(StructType::get(word, word),
+					       { word, word }, false);
+	CallInst *stand_in;
+
+	if (function)
+		return function;
+	function = Function::Create(type, Function::LinkOnceODRLinkage, name,
+				    module);
+	function->setVisibility(Function::HiddenVisibility);
+	function->addFnAttr(Attribute::AlwaysInline);
+	function->setDoesNotThrow();
+
+	builder.SetInsertPoint(
+		BasicBlock::Create(module->getContext(), "", function));
+	stand_in = builder.CreateCall(type, send.call->getCalledOperand(),
+				      { function->getArg(0),
+					function->getArg(1) });
+	builder.CreateUnreachable();
+	add_probe({ stand_in, send.messenger, 0 });
+
+	Value *results[] = { stand_in->getCalledOperand(),
+			     stand_in->getArgOperand(0) };
+
+	builder.SetInsertPoint(stand_in->getParent());
+	stand_in->getNextNode()->eraseFromParent();
+	stand_in->eraseFromParent();
+	builder.CreateAggregateRet(results, 2);
+	return function;
+}
+
+/* A linker that has not loaded the plugin inlines the function. */
+void add_removable_probe(const Send &send)
+{
+	IRBuilder<> builder(send.call);
+	Value *choice = builder.CreateCall(probe_function(send),
+					   { send.subject(), send.selector() });
+
+	send.call->setCalledOperand(builder.CreateExtractValue(choice, 0));
+	send.call->setArgOperand(send.first,
+				 builder.CreateExtractValue(choice, 1));
+}
+
+static void take_back(CallInst *choice, Function *messenger)
+{
+	for (User *user : make_early_inc_range(choice->users())) {
+		auto *part = cast<ExtractValueInst>(user);
+
+		part->replaceAllUsesWith(part->getIndices()[0] ?
+						 choice->getArgOperand(0) :
+						 messenger);
+		part->eraseFromParent();
+	}
+	choice->eraseFromParent();
+}
+
+void take_back_probes(Module &module)
+{
+	for (Function &function : module) {
+		StringRef name = function.getName();
+
+		if (name.consume_front(REMOVABLE_PREFIX))
+			for (User *user :
+			     make_early_inc_range(function.users()))
+				take_back(cast<CallInst>(user),
+					  module.getFunction(name));
+	}
 }

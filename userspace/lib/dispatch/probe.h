@@ -7,9 +7,9 @@
 
 #include "kernel/device.h"
 
-/* Returns whether @table has a bucket for @key. Its @imp may be a marker. */
-static inline bool kobjc_probe(const struct kobjc_table *table, uintptr_t key,
-			       uintptr_t *imp)
+/* Returns the bucket for @key, or NULL. */
+static inline const struct kobjc_bucket *
+kobjc_find_bucket(const struct kobjc_table *table, uintptr_t key)
 {
 	for (uintptr_t at = key;; at += sizeof(struct kobjc_bucket)) {
 		const struct kobjc_bucket *bucket =
@@ -18,13 +18,22 @@ static inline bool kobjc_probe(const struct kobjc_table *table, uintptr_t key,
 		uintptr_t found =
 			__atomic_load_n(&bucket->selector, __ATOMIC_ACQUIRE);
 
-		if (__builtin_expect(found == key, 1)) {
-			*imp = __atomic_load_n(&bucket->imp, __ATOMIC_RELAXED);
-			return true;
-		}
+		if (__builtin_expect(found == key, 1))
+			return bucket;
 		if (!found)
-			return false;
+			return NULL;
 	}
+}
+
+/* Returns whether @table has a bucket for @key. Its @imp may be a marker. */
+static inline bool kobjc_probe(const struct kobjc_table *table, uintptr_t key,
+			       uintptr_t *imp)
+{
+	const struct kobjc_bucket *bucket = kobjc_find_bucket(table, key);
+
+	if (bucket)
+		*imp = __atomic_load_n(&bucket->imp, __ATOMIC_ACQUIRE);
+	return bucket;
 }
 
 /* Returns whether @table, if any, has the answer. Zero stands for no method. */

@@ -161,6 +161,18 @@ describe_image(const struct kobjc_loaded_image *loaded)
 	};
 }
 
+/* Comes before they can have tables. One may be another image's, and in use. */
+static void mark_plugin_classes(const struct kobjc_image *image)
+{
+	for (Class *cls = image->classes.start; cls < image->classes.stop;
+	     cls++) {
+		__atomic_or_fetch(&(*cls)->ro->flags, KOBJC_RO_IN_PLUGIN,
+				  __ATOMIC_RELAXED);
+		__atomic_or_fetch(&(*cls)->isa->ro->flags, KOBJC_RO_IN_PLUGIN,
+				  __ATOMIC_RELAXED);
+	}
+}
+
 static void clear_missing_refs(Class *ref, Class *stop)
 {
 	for (; ref < stop; ref++)
@@ -200,6 +212,8 @@ void kobjc_map_images(const struct kobjc_loaded_image *images, size_t count)
 	};
 
 	for (size_t i = 0; i < count; i++) {
+		if (images[i].image->flags & KOBJC_IMAGE_PLUGIN)
+			mark_plugin_classes(images[i].image);
 		descs[i] = describe_image(&images[i]);
 		if (kobjc_options[KOBJC_PRINT_IMAGES])
 			kobjc_report(

@@ -86,6 +86,8 @@ struct kobjc_protocol {
 #define KOBJC_RO_HAS_SET_LAYOUT 0x10000000
 /* Likewise: a copy, which shares the metaclass of its original. */
 #define KOBJC_RO_DUPLICATE 0x08000000
+/* Likewise: a plug-in lists the class, so dlclose() may take it away. */
+#define KOBJC_RO_IN_PLUGIN 0x04000000
 
 struct kobjc_class_ro {
 	uint32_t flags;

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* Guessing which method a send will run. A wrong guess only costs time. */
+#ifndef KOBJC_INLINE_GUESS_H
+#define KOBJC_INLINE_GUESS_H
+
+#include <llvm/IR/PassManager.h>
+
+#include "send.h"
+
+/* As many as _objc_update_guard() takes. */
+constexpr unsigned int MAX_GUESSES = 2;
+
+using Guesses = llvm::SmallVector<llvm::Function *, MAX_GUESSES>;
+
+/* For the sends of @module that are worth it, and that its budget allows. */
+llvm::DenseMap<llvm::CallBase *, Guesses>
+guess_methods(llvm::Module &module, llvm::FunctionAnalysisManager &analyses);
+
+#endif /* KOBJC_INLINE_GUESS_H */
