@@ -7,7 +7,7 @@
 include tests/runtime/programs.mk
 
 BENCH := $(B)/bench
-BENCH_GROUPS := sends variety probes objects entries memory cold fork changes libraries gnu size
+BENCH_GROUPS := sends variety guesses probes objects entries memory cold fork changes libraries gnu size
 ROWS := $(BENCH_GROUPS)
 
 PACKAGES_bench += $(INLINE_PACKAGES) libobjc-12-dev python3
@@ -150,10 +150,11 @@ bench_group-memory := $(BENCH)/kobjc/large \
 bench_group-cold := $(BENCH)/kobjc/large \
 	$(call bench_files,kobjc $(BENCH_PEERS),short)
 bench_group-libraries := $(call bench_files,kobjc $(BENCH_PEERS),libraries)
+bench_group-guesses := guess-bench-programs
 bench_group-gnu := gnu-bench-programs
 bench_group-fork := $(call bench_files,kobjc $(BENCH_PEERS),forks forks-large)
 bench_group-changes := $(BENCH)/kobjc/owner $(call bench_files,kobjc $(BENCH_PEERS),short)
-bench_group-size := $(call bench_files,kobjc kobjc-inline,short nsobject.o)
+bench_group-size := $(call bench_files,kobjc kobjc-inline,short guesses nsobject.o)
 
 .PHONY: bench
 bench: $(GUEST) $(LIB_FILES) $(BENCH)/launch \

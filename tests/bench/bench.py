@@ -12,6 +12,7 @@ from pathlib import Path
 from chart import chart
 from fork_rows import fork, fork_qemu_jobs, fork_uml_jobs
 from gnu_rows import gnu, gnu_profiled_jobs, gnu_qemu_jobs, gnu_uml_jobs
+from guess_rows import guess_uml_jobs, guesses
 from measure import Job, Samples, no_samples
 from rows import COLLIDING_ROOTS, GROUPS, OBJECT_WORK, PEERS, Figure, Row, Verdict
 from sampling import can_sample, record_command, user_times
@@ -25,6 +26,7 @@ LAUNCHES = 5
 TURNS = 15
 
 GROUPS["fork"] = ("Fork (QEMU)", fork)
+GROUPS["guesses"] = ("Inlined sends and methods (UML)", guesses)
 GROUPS["gnu"] = ("Programs built for GCC's runtime (UML)", gnu)
 
 
@@ -52,6 +54,7 @@ def uml_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
             served("kinds", "short", "nil", "super", "class", "threads"),
             Job("large", ["large", "serve"], runtimes, 1, {"each": 3 * TURNS}),
         ],
+        "guesses": guess_uml_jobs(runtimes, LAUNCHES, TURNS),
         "probes": [
             Job(f"probes-{root}", [root, "probes"], ["kobjc"], 1, {})
             for root in COLLIDING_ROOTS
@@ -149,6 +152,7 @@ def measure(options: argparse.Namespace) -> Samples:
         for runtime in set(options.runtimes) - set(PEERS):
             built = options.directory / runtime
             samples["size/loop"][runtime] = [code_size(built / "short", "send_each")]
+            samples["size/guessed"][runtime] = [code_size(built / "guesses", "send_own")]
             samples["size/file"][runtime] = [code_size(built / "nsobject.o")]
     return samples
 

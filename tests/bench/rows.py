@@ -267,6 +267,7 @@ def libraries(samples: Samples) -> Iterator[Row]:
 
 def size(samples: Samples) -> Iterator[Row]:
     yield row("code for each send of a loop", "bytes", samples["size/loop"], 32)
+    yield row("the same, with a guess", "bytes", samples["size/guessed"], 32)
     yield row("code of tests/objects/nsobject.m", "bytes", samples["size/file"])
 
 

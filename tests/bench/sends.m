@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The patterns of sends, each beside the same pattern of vtable calls. */
-#include "methods.h"
-#include "sample.h"
+#include "pattern.h"
 
 #include <pthread.h>
 
@@ -20,9 +19,6 @@ id objects[MAX_PARTS * PART_CLASSES];
 long object_count;
 static struct c_object *c_objects[MAX_PARTS * PART_CLASSES];
 
-#define SEND(receiver, name, i) sum = [receivers[receiver] name:sum];
-#define CALL(receiver, name, i) \
-	sum = receivers[receiver]->vtable[i](receivers[receiver], sum);
 #define JUMP(receiver, name, i) \
 	sum = jump_to(receivers[receiver], sum, receivers[receiver]->vtable[i]);
 /* A probe reads four words more: selector, table, mask and bucket's selector. */
@@ -35,24 +31,6 @@ static struct c_object *c_objects[MAX_PARTS * PART_CLASSES];
 #define CALL_FIRST(receiver, name, i) CALL(0, FIRST_METHOD, 0)
 #define SEND_TO_SUPER(receiver, name, i) sum = [super name:sum];
 #define SEND_TO_CLASS(receiver, name, i) sum = [Factory name:sum];
-
-/* Defines a function that makes @sends sends, going round @count receivers. */
-#define PATTERN(function, array, STEP, round_sum)                              \
-	__attribute__((noinline)) static void function(long count, long sends) \
-	{                                                                      \
-		long sum = 0;                                                  \
-		long next = 0;                                                 \
-                                                                               \
-		for (long left = sends; left > 0; left -= METHOD_COUNT) {      \
-			__typeof__(*(array)) *receivers                        \
-				__attribute__((unused)) = (array) + next;      \
-                                                                               \
-			ROUND(STEP)                                            \
-			next += ROUND_RECEIVERS;                               \
-			next = next < count ? next : 0;                        \
-		}                                                              \
-		REQUIRE(sum == sends / METHOD_COUNT * (round_sum));            \
-	}
 
 PATTERN(send_each, objects, SEND, ROUND_SUM)
 PATTERN(call_each, c_objects, CALL, ROUND_SUM)
