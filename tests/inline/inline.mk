@@ -50,7 +50,7 @@ $(foreach release,$(INLINE_RELEASES), \
 	$(eval $(call inline_clang_test,$(release),guess,guess.m,--kobjc-inline \
 		$(INLINE_LIBRARIES)/libgrown.so -rpath $(INLINE_LIBRARIES))) \
 	$(eval $(call inline_clang_test,$(release),linked,linked.m apart.m,--kobjc-inline \
-		$(INLINE_LTO) -Xlinker --load-pass-plugin=$(INLINE_PLUGIN))) \
+		$(INLINE_LTO))) \
 	$(eval $(call inline_clang_test,$(release),linked-without-plugin,linked.m apart.m, \
 		-fpass-plugin=$(INLINE_PLUGIN) -DLINKER_HAS_PLUGIN=0 $(INLINE_LTO))))
 

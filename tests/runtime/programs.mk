@@ -22,6 +22,7 @@ TEST_VARIANTS := O0 O2 $(if $(INLINE_FILES),inline)
 # every form of send, a cache that changes, threads, ARC, C++ and exceptions.
 INLINE_SHARE := inline/% bench/% $(addprefix runtime/,changes cold-send initialize races \
 	send) $(addprefix objects/,arc cxx exceptions)
+INLINE_TEST_CLANG := $(INLINE_CLANG) $(CLANG_TARGET) -O2 -fverify-intermediate-code
 TEST_BUILD := $(B)/tests
 TEST_FLAGS := -g -D_GNU_SOURCE -Itests/runtime -pthread $(WARNINGS) -Wno-unused-parameter
 
@@ -44,7 +45,7 @@ $(7): $(addprefix tests/$(dir $(1)),$(2)) $(call test_libraries,$(1),$(6),$(4)) 
 		| $(LIB_FILES) $(call test_libraries,$(1),$(6),$(5))
 	$$(call say,OBJC)
 	@mkdir -p $$(@D)
-	$$(Q)$(call if_inline,$(6),$(INLINE_CLANG) -O2 -fverify-intermediate-code,$$(CLANG) -$(6)) \
+	$$(Q)$(call if_inline,$(6),$(INLINE_TEST_CLANG),$$(CLANG) -$(6)) \
 		$(if $(filter %.mm %.cc,$(2)),--driver-mode=g++) $$(TEST_FLAGS) \
 		$$$$($$(PKG_CONFIG_KOBJC) --cflags kobjc$(call if_inline,$(6),-inline)) \
 		$(9) $(3) -o $$@ $(addprefix tests/$(dir $(1)),$(2)) -L$$(@D) -Wl,-rpath,$$(@D) \
