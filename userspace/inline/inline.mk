@@ -21,29 +21,21 @@ INLINE_PACKAGES := $(call inline_packages,$(INLINE_LLVM))
 INLINE_PLUGIN := $(B)/lib/kobjc/kobjc-inline.so
 INLINE_PLUGINS := $(INLINE_PLUGIN) $(INLINE_RELEASES:%=$(B)/lib/kobjc/kobjc-inline-%.so)
 INLINE_FILES := $(if $(INLINE_RELEASES),$(INLINE_PLUGINS) $(B)/lib/pkgconfig/kobjc-inline.pc)
-INLINE_SOURCES := $(wildcard userspace/inline/*.cc)
+INLINE_PARTS := $(addprefix userspace/inline/,send.cc probe.cc guess.cc guard.cc)
 INLINE_CXXFLAGS := -std=c++17 -fno-exceptions -fno-rtti -fPIC -fvisibility-inlines-hidden \
 	-DKOBJC_VERSION='"$(VERSION)"' $(WARNINGS) -Wno-unused-parameter \
 	-Wno-missing-field-initializers
 
 all: $(INLINE_FILES)
 
-# LLVM's symbols come from the clang or the lld that loads it.
-define inline_rules
-$(B)/obj/inline-$(1)/%.o: userspace/inline/%.cc $(wildcard userspace/inline/*.h)
-	$$(call say,CXX)
-	@mkdir -p $$(@D)
-	$$(Q)clang-$(1) --driver-mode=g++ $$(CPPFLAGS) $$(INLINE_CXXFLAGS) \
-		-I$(call llvm_include,$(1)) -c -o $$@ $$<
-
-$(B)/lib/kobjc/kobjc-inline-$(1).so: \
-		$(INLINE_SOURCES:userspace/inline/%.cc=$(B)/obj/inline-$(1)/%.o)
-	$$(call say,LD)
-	@mkdir -p $$(@D)
-	$$(Q)clang-$(1) --driver-mode=g++ $$(LDFLAGS) -shared -o $$@ $$^
-endef
-
-$(foreach release,$(INLINE_RELEASES),$(eval $(call inline_rules,$(release))))
+# LLVM's headers take most of the time, so the sources are compiled as one. Its
+# symbols come from the clang or the lld that loads the plugin.
+$(B)/lib/kobjc/kobjc-inline-%.so: userspace/inline/plugin.cc $(INLINE_PARTS) \
+		$(wildcard userspace/inline/*.h)
+	$(call say,CXX)
+	@mkdir -p $(@D)
+	$(Q)clang-$* --driver-mode=g++ $(CPPFLAGS) $(INLINE_CXXFLAGS) -I$(call llvm_include,$*) \
+		$(LDFLAGS) -shared -o $@ $(INLINE_PARTS:%=-include %) $<
 
 INLINE_CLANGS := $(subst $() , or ,$(INLINE_RELEASES:%=clang-%))
 INLINE_CFLAGS := -D_GNU_SOURCE -DKOBJC_CLANGS='"$(INLINE_CLANGS)"' $(WARNINGS)
