@@ -7,7 +7,7 @@
 #define GROWN_SIZE (sizeof(Class) + GROWN_NOW)
 
 typedef float vector16 __attribute__((vector_size(16)));
-typedef float vector32 __attribute__((vector_size(32)));
+typedef float vector32 __attribute__((vector_size(32), aligned(32)));
 
 @interface Mixed : Grown {
       @public
@@ -54,7 +54,7 @@ EMPTY_CLASS(Bare, Grown);
 @end
 
 /* The variable that compiled code reads. Finding it realizes nothing. */
-static long *offset_of(const char *cls, const char *ivar)
+static int *offset_of(const char *cls, const char *ivar)
 {
 	char symbol[64];
 
@@ -144,12 +144,16 @@ TEST(growth_into_padding_moves_nothing)
 
 TEST(offsets_are_written_as_32_bits)
 {
-	long *offset = offset_of("HalfWritten", "ivar");
-	const long high_half = 0x5a5a5a5aL << 32;
+	int *offset = offset_of("HalfWritten", "ivar"), next;
 
-	*offset |= high_half;
+#ifdef __x86_64__
+	/* The variable has 64 bits. On arm64, this is the next variable. */
+	offset[1] = 0x5a5a5a5a;
+#endif
+	next = offset[1];
 	CHECK([HalfWritten class]);
-	CHECK_EQ(*offset, high_half | round_up(GROWN_SIZE, 4));
+	CHECK_EQ(offset[0], round_up(GROWN_SIZE, 4));
+	CHECK_EQ(offset[1], next);
 }
 
 TEST(null_offset_pointer_is_skipped)
