@@ -10,7 +10,7 @@
 /* Where the samples have the kernel write. */
 extern char sample_output[4096];
 
-/* It succeeds in a new world. Its descriptor and cookie are filled in. */
+/* It succeeds in a new world. Its file descriptor and cookie are filled in. */
 struct call sample(unsigned int number);
 
 #endif /* KOBJC_TESTS_SAMPLES_H */
