@@ -21,10 +21,11 @@ $(TEST_BUILD)/arm64/gnu/steps: tests/arm64/steps.m tests/runtime/check.h | $(GNU
 	@mkdir -p $(@D)
 	$(Q)$(CC) -O2 -std=gnu11 $(TEST_FLAGS) -o $@ $< $$($(PKG_CONFIG_KOBJC) --libs kobjc-gnu)
 
-ARM64_SUITES := $(addprefix $(TEST_BUILD)/,runtime/% objects/% reflection/% uapi/% building/%) \
-	tests/runtime/% tests/gnu/% tests/tools/stock.sh
+ARM64_SUITES := $(addprefix $(TEST_BUILD)/,runtime/% objects/% reflection/% uapi/% building/% \
+	inline/%) tests/runtime/% tests/inline/% tests/gnu/% tests/tools/stock.sh
 
-TESTS_QEMU := $(ARM64_TESTS) $(filter $(ARM64_SUITES),$(sort $(TESTS_UML) $(TESTS_QEMU)))
+TESTS_QEMU := $(ARM64_TESTS) $(if $(INLINE_FILES),$(call test_file,arm64/steps,inline)) \
+	$(filter $(ARM64_SUITES),$(sort $(TESTS_UML) $(TESTS_QEMU)))
 # gold gives a library's function no one address in such a program.
 TESTS_QEMU := $(filter-out $(LINKING)/gold/no-pie $(LINKING)/gold-gc/no-pie,$(TESTS_QEMU))
 TESTS_HOST := tests/building/marks.sh tests/reflection/exports.sh

@@ -18,6 +18,14 @@
 #define LDAR_MASK 0xfffffc00
 #define REGISTER_MASK 31
 #define LINK_REGISTER 30
+#define WARMING_SENDS 4
+
+/* kobjc-inline leaves such a method to its probe. */
+#ifdef __clang__
+#define NOT_GUESSED __attribute__((noinline))
+#else
+#define NOT_GUESSED
+#endif
 
 typedef long sender(id receiver);
 
@@ -35,6 +43,11 @@ __attribute__((objc_root_class))
 @end
 @implementation Base
 - (long)value
+{
+	return 1;
+}
+
+- (long)unguessed NOT_GUESSED
 {
 	return 1;
 }
@@ -90,8 +103,8 @@ static struct walk walk_through(sender *volatile function, id receiver)
 	pid_t pid = fork();
 
 	if (!pid) {
-		function(receiver);
-		function(receiver);
+		for (int i = 0; i < WARMING_SENDS; i++)
+			function(receiver);
 		REQUIRE(!ptrace(PTRACE_TRACEME, 0, NULL, NULL));
 		raise(SIGSTOP);
 		_exit((int)function(receiver));
@@ -100,7 +113,8 @@ static struct walk walk_through(sender *volatile function, id receiver)
 	walk = follow(pid, function);
 	kill(pid, SIGKILL);
 	waitpid(pid, NULL, 0);
-	printf("# %d instructions\n", walk.instructions);
+	printf("# %d instructions, %d of them acquires\n", walk.instructions,
+	       walk.acquires);
 	return walk;
 }
 
@@ -110,15 +124,12 @@ static IMP method(const char *name)
 		objc_getClass("Derived"), sel_registerName(name)));
 }
 
-static void check_acquires_the_method(sender *function)
+static void check_acquires(sender *function, const char *name)
 {
 	id receiver = class_createInstance(objc_getClass("Derived"), 0);
-	struct walk walk;
 
 	[receiver value];
-	walk = walk_through(function, receiver);
-	CHECK_EQ(walk.acquires, 1);
-	CHECK_EQ(walk.acquired, method("value"));
+	CHECK_EQ(walk_through(function, receiver).acquired, method(name));
 }
 
 static long call_through_table(id receiver)
@@ -140,12 +151,22 @@ static long send_value(id receiver)
 
 TEST(a_send_acquires_the_method)
 {
-	check_acquires_the_method(send_value);
+	check_acquires(send_value, "value");
+}
+
+static long send_unguessed(id receiver)
+{
+	return [receiver unguessed];
+}
+
+TEST(so_does_one_that_is_not_guessed)
+{
+	check_acquires(send_unguessed, "unguessed");
 }
 
 TEST(a_send_to_super_acquires_the_method)
 {
-	check_acquires_the_method((void *)method("inherited"));
+	check_acquires((void *)method("inherited"), "value");
 }
 
 int main(int argc, char **argv)

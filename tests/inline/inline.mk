@@ -23,7 +23,7 @@ $(INLINE_TESTS): $(B)/tests/inline/probe-%: tests/inline/probe.m tests/runtime/c
 		$(INLINE_FILES) $(LIB_FILES)
 	$(call say,OBJC)
 	@mkdir -p $(@D)
-	$(Q)$(INLINE_CLANG) -$* -fno-inline -fno-pie -no-pie $(TEST_FLAGS) \
+	$(Q)$(INLINE_CLANG) $(CLANG_TARGET) -$* -fno-inline -fno-pie -no-pie $(TEST_FLAGS) \
 		$$($(PKG_CONFIG_KOBJC) --cflags kobjc-inline) \
 		-o $@ $< $(INLINE_WRAPPED:%=-Wl,--wrap=%) $$($(PKG_CONFIG_KOBJC) --libs kobjc-inline)
 

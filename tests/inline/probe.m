@@ -14,10 +14,20 @@ extern char _objc_empty_cache[];
 __attribute__((visibility("hidden"))) long fallbacks;
 
 asm(".pushsection .text\n"
+#ifdef __x86_64__
     ".irp name, objc_msgSend, objc_msgSend_stret, objc_msgSendSuper2\n"
     "__wrap_\\name:\n"
     "	incq fallbacks(%rip)\n"
     "	jmp *__real_\\name@GOTPCREL(%rip)\n"
+#else
+    ".irp name, objc_msgSend, objc_msgSendSuper2\n"
+    "__wrap_\\name:\n"
+    "	adrp x16, fallbacks\n"
+    "	ldr x17, [x16, :lo12:fallbacks]\n"
+    "	add x17, x17, 1\n"
+    "	str x17, [x16, :lo12:fallbacks]\n"
+    "	b __real_\\name\n"
+#endif
     "	.globl __wrap_\\name\n"
     ".endr\n"
     ".popsection");

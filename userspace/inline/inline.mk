@@ -28,21 +28,33 @@ INLINE_CXXFLAGS := -std=c++17 -fno-exceptions -fno-rtti -fPIC -fvisibility-inlin
 
 all: $(INLINE_FILES)
 
-# LLVM's headers take most of the time, so the sources are compiled as one. Its
-# symbols come from the clang or the lld that loads the plugin.
-$(B)/lib/kobjc/kobjc-inline-%.so: userspace/inline/plugin.cc $(INLINE_PARTS) \
-		$(wildcard userspace/inline/*.h)
-	$(call say,CXX)
-	@mkdir -p $(@D)
-	$(Q)clang-$* --driver-mode=g++ $(CPPFLAGS) $(INLINE_CXXFLAGS) -I$(call llvm_include,$*) \
-		$(LDFLAGS) -shared -o $@ $(INLINE_PARTS:%=-include %) $<
-
 INLINE_CLANGS := $(subst $() , or ,$(INLINE_RELEASES:%=clang-%))
 INLINE_CFLAGS := -D_GNU_SOURCE -DKOBJC_CLANGS='"$(INLINE_CLANGS)"' $(WARNINGS)
 
-$(INLINE_PLUGIN): userspace/inline/choose.c $(filter-out $(INLINE_PLUGIN),$(INLINE_PLUGINS))
-	$(call say,CC)
-	$(Q)$(INLINE_CLANG) $(CPPFLAGS) -O2 $(INLINE_CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $<
+# $(call inline_rules,DIRECTORY,FLAGS)
+#
+# LLVM's headers take most of the time, so the sources are compiled as one. Its
+# symbols come from the clang or the lld that loads the plugin.
+define inline_rules
+$(1)/kobjc-inline-%.so: userspace/inline/plugin.cc $(INLINE_PARTS) \
+		$(wildcard userspace/inline/*.h)
+	$$(call say,CXX)
+	@mkdir -p $$(@D)
+	$$(Q)clang-$$* $(2) --driver-mode=g++ $$(CPPFLAGS) $$(INLINE_CXXFLAGS) \
+		-I$$(call llvm_include,$$*) $$(LDFLAGS) -shared -o $$@ \
+		$(INLINE_PARTS:%=-include %) $$<
+
+$(1)/kobjc-inline.so: userspace/inline/choose.c $(INLINE_RELEASES:%=$(1)/kobjc-inline-%.so)
+	$$(call say,CC)
+	$$(Q)$(INLINE_CLANG) $(2) $$(CPPFLAGS) -O2 $$(INLINE_CFLAGS) $$(LDFLAGS) -shared -fPIC \
+		-o $$@ $$<
+endef
+
+$(eval $(call inline_rules,$(B)/lib/kobjc))
+
+# A cross build compiles with plugins for this machine, and installs others.
+INLINE_INSTALLED := $(INLINE_PLUGINS:$(B)/lib/%=$(B)/$(if $(CROSS),guest-)lib/%)
+$(if $(CROSS),$(eval $(call inline_rules,$(B)/guest-lib/kobjc,$(CLANG_TARGET))))
 
 # $(call inline_pkg_config_file,LIBDIR) prints it.
 inline_pkg_config_file = sed -e 's|@LIBDIR@|$(1)|' -e 's|@VERSION@|$(VERSION)|' \
@@ -56,11 +68,11 @@ $(B)/lib/pkgconfig/kobjc-inline.pc: userspace/inline/kobjc-inline.pc.in Makefile
 .PHONY: install-inline uninstall-inline
 install-inline uninstall-inline: INTO = $(DESTDIR)$(PREFIX)/lib
 
-install-inline: $(INLINE_FILES)
+install-inline: $(if $(INLINE_FILES),$(INLINE_INSTALLED))
 ifeq ($(INLINE_FILES),)
 	@echo 'kobjc: not installing kobjc-inline, which needs $(INLINE_PACKAGES)'
 else
-	install -D -m 644 -t '$(INTO)/kobjc' $(INLINE_PLUGINS)
+	install -D -m 644 -t '$(INTO)/kobjc' $(INLINE_INSTALLED)
 	$(call inline_pkg_config_file,$(PREFIX)/lib) | \
 		install -D -m 644 /dev/stdin '$(INTO)/pkgconfig/kobjc-inline.pc'
 endif
