@@ -316,7 +316,7 @@ KOBJC_IMMORTAL(+)
 
 - (IMP)methodForSelector:(SEL)sel
 {
-	return kobjc_find_imp_for(self, kobjc_isa(self), checked(self, sel), KOBJC_AS_A_MESSAGE) ?:
+	return kobjc_find_imp_for(self, kobjc_isa(self), checked(self, sel), KOBJC_AS_IF_A_MESSAGE) ?:
 		       _objc_msgForward;
 }
 

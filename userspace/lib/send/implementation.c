@@ -9,7 +9,8 @@ IMP class_getMethodImplementation(Class cls, SEL sel)
 {
 	if (!cls || !sel)
 		return NULL;
-	return kobjc_find_imp(cls, sel, KOBJC_AS_A_MESSAGE) ?: _objc_msgForward;
+	return kobjc_find_imp(cls, sel, KOBJC_AS_IF_A_MESSAGE) ?:
+								 _objc_msgForward;
 }
 
 BOOL class_respondsToSelector(Class cls, SEL sel)

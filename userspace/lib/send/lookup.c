@@ -74,7 +74,8 @@ static void call_resolver(const struct kobjc_lookup *reply, id subject)
 {
 	id receiver = resolver_self(reply, subject);
 	SEL sel = kobjc_pointer(reply->call_selector);
-	BOOL (*resolve)(id receiver, SEL sel, SEL wanted) =
+	BOOL (*resolve)
+	(id receiver, SEL sel, SEL wanted) =
 		(void *)kobjc_find_imp(receiver->isa, sel, KOBJC_AS_A_MESSAGE);
 
 	if (resolve)
@@ -124,8 +125,16 @@ static struct kobjc_lookup ask(id subject, Class cls, SEL sel, uint32_t flags)
 		.selector = kobjc_address(sel),
 	};
 
+	if (flags != KOBJC_AS_A_MESSAGE)
+		request.header.flags |= KOBJC_LOOKUP_QUESTION;
 	kobjc_lookup(&request, subject);
 	return request;
+}
+
+/* A memo would hide the sends from the tracer, and outlast the trace. */
+static bool is_traced(const struct kobjc_lookup *reply)
+{
+	return reply->header.status & KOBJC_STATUS_TRACED;
 }
 
 /* For the answers that the kernel does not cache. */
@@ -137,6 +146,7 @@ static IMP ask_memoized(id subject, Class cls, SEL sel, uint32_t flags,
 			      has_table(cls) };
 	struct kobjc_memo_query query = { KOBJC_MEMO_IMP, words, sizeof(words),
 					  0 };
+	struct kobjc_lookup reply;
 	uintptr_t cached;
 	void *answer;
 
@@ -144,10 +154,11 @@ static IMP ask_memoized(id subject, Class cls, SEL sel, uint32_t flags,
 				 &answer))
 		return (IMP)answer;
 
-	answer = kobjc_pointer(ask(subject, cls, sel, flags).imp);
-	if (!kobjc_probe_answer(kobjc_class_table(cls), key, &cached))
-		kobjc_memo_put(&query, answer);
-	return (IMP)answer;
+	reply = ask(subject, cls, sel, flags);
+	if (!is_traced(&reply) &&
+	    !kobjc_probe_answer(kobjc_class_table(cls), key, &cached))
+		kobjc_memo_put(&query, kobjc_pointer(reply.imp));
+	return (IMP)reply.imp;
 }
 
 /*
@@ -168,7 +179,7 @@ __attribute__((noinline)) static IMP find_for_tsan(id subject, Class cls,
 		return (IMP)answer;
 	}
 	reply = ask(subject, cls, sel, flags);
-	if (reply.table)
+	if (reply.table && !is_traced(&reply))
 		kobjc_memo_put(&query, kobjc_pointer(reply.imp));
 	return (IMP)reply.imp;
 }
@@ -187,7 +198,7 @@ IMP kobjc_find_imp_for(id subject, Class cls, SEL sel, uint32_t flags)
 	    kobjc_probe_answer(kobjc_private_table(cls), key, &imp))
 		return (IMP)imp;
 
-	if (flags == KOBJC_AS_A_MESSAGE)
+	if ((flags & KOBJC_AS_A_MESSAGE) == KOBJC_AS_A_MESSAGE)
 		return (IMP)ask(subject, cls, sel, flags).imp;
 	if (flags & KOBJC_LOOKUP_INITIALIZE)
 		kobjc_initialize(cls);
@@ -202,5 +213,5 @@ void kobjc_initialize(Class cls)
 
 	if (!has_table(cls) && !has_table(meta) && !kobjc_private_table(meta))
 		kobjc_find_imp(meta, sel_registerName("initialize"),
-			       KOBJC_AS_A_MESSAGE);
+			       KOBJC_AS_IF_A_MESSAGE);
 }

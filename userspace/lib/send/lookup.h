@@ -8,6 +8,8 @@
 #include "abi.h"
 
 #define KOBJC_AS_A_MESSAGE (KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE)
+/* The same search, for a caller that sends nothing. A trace leaves it out. */
+#define KOBJC_AS_IF_A_MESSAGE (KOBJC_AS_A_MESSAGE | KOBJC_LOOKUP_QUESTION)
 
 /*
  * The method of @cls for @sel, or NULL if a send would be forwarded. @flags
