@@ -58,12 +58,15 @@ static id skip_step(void)
 	return nil;
 }
 
-/* Sends @step if @self has it, so that a trace shows it like any message. */
+/* Sends @step if @self has it. The second search is the one that a trace shows. */
 static id take_step(id self, SEL step, SEL sel)
 {
-	if (!find_step(self, step))
-		return nil;
-	return ((id(*)(id, SEL, SEL))objc_msgSend)(self, step, sel);
+	IMP imp = find_step(self, step);
+
+	if (imp)
+		imp = kobjc_find_imp(object_getClass(self), step,
+				     KOBJC_AS_A_MESSAGE);
+	return imp ? ((id(*)(id, SEL, SEL))imp)(self, step, sel) : nil;
 }
 
 /* What -forwardingTargetForSelector: names. Without another, it never returns. */
