@@ -31,6 +31,15 @@ test_todays_library_runs_a_program_after_patchelf() {
 	expect_pass ./categories "$KOBJC_BUILD"
 }
 
+# It does not say which of its lookups are sends.
+test_the_released_library_can_be_traced() {
+	LD_LIBRARY_PATH=$release/build/lib expect_status 0 \
+		"$KOBJC_BUILD/bin/kobjc" trace --summary -o counts -- \
+		"$release/build/tests/runtime/O2/categories"
+	expect_in out '^ok '
+	expect_in counts '%  -\[\w+ \w+\]$'
+}
+
 # define_case NAME PROGRAM BUILD
 define_case() {
 	eval "test_$1() { rm -f loaded.*; expect_pass ${2@Q} ${3@Q}; }"

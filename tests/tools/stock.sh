@@ -85,4 +85,25 @@ test_profile_reads_every_cpu() {
 	expect_in out '^Inner +the message self, in \+\[Outer load\]$'
 }
 
+# There the library answers each send from a memo, and not from a table.
+test_sends_under_thread_sanitizer_are_traced() {
+	local answer tracer
+
+	coproc exec "$KOBJC_BUILD/tests/tools/O2/talker-tsan"
+	pid=$!
+	trap 'input=${COPROC[1]}; exec {input}>&-; wait' EXIT
+	echo send send >&"${COPROC[1]}"
+	for _ in 1 2 3; do read -r -u "${COPROC[0]}"; done
+
+	mkfifo said
+	timeout 60 kobjc trace --selector pong --count 2 "$pid" >out 2>said &
+	tracer=$!
+	read -r <said
+	echo send send >&"${COPROC[1]}"
+	for _ in 1 2; do read -r -u "${COPROC[0]}" answer; done
+	wait $tracer
+	expect answer "$answer" 104
+	expect messages "$(grep -c -- '-\[Base pong\]$' out)" 2
+}
+
 run_cases

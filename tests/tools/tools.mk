@@ -9,16 +9,30 @@ $(call test_program,tools/subject,subject.m,-Wno-objc-protocol-method-implementa
 $(call test_plugin,tools/visitor,visitor.m)
 $(call test_program,tools/launcher,launcher.m,,,visitor)
 $(call test_program,tools/cold,cold.m)
+$(call test_program,tools/talker,talker.m,-Wno-objc-protocol-method-implementation)
+$(call test_program,tools/talker-tsan,talker.m,-Wno-objc-protocol-method-implementation \
+	-fsanitize=thread)
+
+# The same for GCC's runtime.
+TALKERS := $(foreach variant,O2 $(filter inline,$(TEST_VARIANTS)) gnu, \
+	$(call test_file,tools/talker,$(variant)))
+$(call test_file,tools/talker,gnu): tests/tools/talker.m | $(GNU_LIBRARY)
+	$(call say,OBJC)
+	@mkdir -p $(@D)
+	$(Q)gcc -std=gnu11 -O1 $(TEST_FLAGS) -o $@ $< -lobjc -Wl,-rpath,$(dir $(GNU_LIBRARY))
 
 tests/tools/inspecting.py tests/tools/stock.sh: | $(call test_file,tools/subject,O0)
 tests/tools/profiling.py tests/tools/stock.sh: | $(call test_file,tools/launcher,O0)
+tests/tools/tracing.py tests/tools/changes.py: | $(TALKERS)
+tests/tools/stock.sh: | $(call test_file,tools/talker-tsan,O2)
 tests/tools/backtrace.sh: | $(call test_file,tools/cold,O2)
 tests/tools/valgrind.sh: | $(B)/examples/story
 
-TESTS_UML += $(addprefix tests/tools/,inspecting.py profiling.py backtrace.sh valgrind.sh)
+TESTS_UML += $(addprefix tests/tools/,inspecting.py changes.py tracing.py profiling.py \
+	backtrace.sh valgrind.sh)
 # UML has no perf events, no Yama and one trace buffer.
 TESTS_QEMU += tests/tools/stock.sh
 TESTS_TRACING += tests/tools/profiling.py tests/tools/stock.sh
 TESTS_HOST += tests/tools/usage.sh tests/tools/tutorial.sh
 
-PACKAGES_test += gdb graphviz groff-base linux-perf valgrind
+PACKAGES_test += gdb gobjc graphviz groff-base linux-perf unar valgrind

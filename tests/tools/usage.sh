@@ -34,6 +34,13 @@ test_wrong_usage() {
 	misused 'class takes a PID and a NAME' class 1
 	misused 'exclude each other' classes --json --dot 1
 	misused 'profile takes a COMMAND' profile --json --
+	misused 'trace takes a PID, or -- and a COMMAND' trace ./program input
+	misused 'trace takes a PID, or -- and a COMMAND' trace --summary --
+	misused 'PID must be a number' trace ./program
+	misused 'N must be a number' trace 1 --count 0
+	misused '--class can be given only once' trace --class A --class B 1
+	misused 'buffer-size of at most 65536' trace --buffer-size 65537 1
+	misused 'changes has no option --summary' changes --summary 1
 	misused 'KIB must be a number' profile --buffer-size 0 true
 	for pid in '' 0 1x ' 1' 4294967297; do
 		misused 'PID must be a number' classes "$pid"
@@ -49,6 +56,8 @@ test_without_the_module_it_says_what_to_do() {
 	expect_status 1 kobjc classes $$
 	expect_in err 'no /dev/kobjc'
 	expect_status 125 kobjc profile --trace timeline touch ran
+	expect_in err 'no /dev/kobjc'
+	expect_status 125 kobjc trace -- touch ran
 	expect_in err 'no /dev/kobjc'
 	expect made "$(find . -name timeline -o -name ran)" ''
 }

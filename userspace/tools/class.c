@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "code.h"
 #include "detail.h"
 #include "process.h"
 
@@ -31,6 +32,63 @@ static void print_categories(const json_t *categories, bool attached)
 	}
 }
 
+static const char *readable(const json_t *object, const char *key)
+{
+	return text_at(object, key) ?: "(unreadable)";
+}
+
+static void end_with_category(const json_t *object)
+{
+	if (text_at(object, "category"))
+		printf(", from category %s", text_at(object, "category"));
+	putchar('\n');
+}
+
+static void print_ivar(const json_t *ivar)
+{
+	printf("  %6lld", number_at(ivar, "offset"));
+	print_column(stdout, 2, readable(ivar, "name"));
+	puts(readable(ivar, "type"));
+}
+
+static void print_property(const json_t *property)
+{
+	print_column(stdout, 2, readable(property, "name"));
+	printf("%s%s", readable(property, "attributes"),
+	       flag_at(property, "meta") ? ", of the class" : "");
+	end_with_category(property);
+}
+
+static void print_protocol(const json_t *protocol)
+{
+	printf("  %s", readable(protocol, "name"));
+	end_with_category(protocol);
+}
+
+static void print_section(const char *title, const json_t *items,
+			  void (*print)(const json_t *item))
+{
+	json_t *item;
+	size_t i;
+
+	if (json_array_size(items))
+		printf("\n%s:\n", title);
+	json_array_foreach(items, i, item)
+		print(item);
+}
+
+static void print_declared(const json_t *cls)
+{
+	if (json_is_null(json_object_get(cls, "ivars")))
+		puts("\nIts ivars, properties and protocols cannot be read.");
+	print_section("Ivars, by offset", json_object_get(cls, "ivars"),
+		      print_ivar);
+	print_section("Properties", json_object_get(cls, "properties"),
+		      print_property);
+	print_section("Protocols", json_object_get(cls, "protocols"),
+		      print_protocol);
+}
+
 static void print_method(const char *lead, const json_t *method)
 {
 	const char *symbol = text_at(method, "imp_symbol");
@@ -42,8 +100,14 @@ static void print_method(const char *lead, const json_t *method)
 		printf(" in %s", file);
 	if (!strcmp(text_at(method, "source"), "added"))
 		fputs(", added at run time", stdout);
+	if (flag_at(method, "imp_block"))
+		fputs(", a block", stdout);
 	if (symbol && strcmp(symbol, name) != 0)
 		printf(", runs %s", symbol);
+	if (text_at(method, "change")) {
+		printf("\n      %s; it was ", text_at(method, "change"));
+		print_code(json_object_get(method, "old"));
+	}
 	putchar('\n');
 }
 
@@ -106,6 +170,7 @@ static void print_class(const json_t *cls)
 	       number_at(cls, "instance_size"));
 	print_sizes("class", half);
 	print_sizes("metaclass", meta);
+	print_declared(cls);
 	print_categories(json_object_get(cls, "categories"), realized);
 	free(state);
 

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "code.h"
+#include "declared.h"
 #include "detail.h"
 
 /* The walk from a class, or from a metaclass, to its root class. */
@@ -31,29 +33,30 @@ static json_t *describe_method(struct symbols *symbols,
 		[KOBJC_SOURCE_ADDED] = "added",
 	};
 	const char *category = lists->category ? record_text(lists) : NULL;
-	char *name;
-	json_t *value;
+	json_t *name = method_name(cls->flags & KOBJC_CLASS_META,
+				   record_text(cls), category,
+				   record_text(method));
+	json_t *code = describe_code(symbols, method->imp, name), *value;
 
-	name = format_string("%c[%s%s%s%s %s]",
-			     cls->flags & KOBJC_CLASS_META ? '+' : '-',
-			     record_text(cls), category ? "(" : "",
-			     category ?: "", category ? ")" : "",
-			     record_text(method));
 	/* clang-format off */
-	value = json_pack("{so so so so ss so}",
-		"name", text_value(name),
+	value = json_pack("{sO so so so ss sO sO sO sO ss? so}",
+		"name", name,
 		"selector", text_value(record_text(method)),
 		"class", text_value(record_text(cls)),
 		"category", text_value(category),
 		"source", lists->source <= KOBJC_SOURCE_ADDED ?
 			sources[lists->source] : "unknown",
-		"imp", address_value(method->imp));
+		"imp", json_object_get(code, "imp"),
+		"imp_file", json_object_get(code, "file"),
+		"imp_symbol", json_object_get(code, "symbol"),
+		"imp_block", json_object_get(code, "block"),
+		"change", change_word(method->changed),
+		"old", method->changed ?
+			describe_code(symbols, method->first_imp, name) :
+			json_null());
 	/* clang-format on */
-	json_object_set_new(value, "imp_file", file_at(symbols, method->imp));
-	json_object_set_new(value, "imp_symbol",
-			    symbol_at(symbols, method->imp,
-				      json_object_get(value, "name")));
-	free(name);
+	json_decref(code);
+	json_decref(name);
 	return value;
 }
 
@@ -252,6 +255,23 @@ static json_t *describe_categories(const struct tree *tree, uint64_t cls,
 	return categories;
 }
 
+/* The three members are null if the class is of neither ABI, or is unreadable. */
+static void add_declared(json_t *cls, pid_t pid, const struct records halves[2])
+{
+	struct declared found = { json_array(), json_array(), json_array() };
+	bool known = read_apple_class(pid, halves, &found) ||
+		     read_gnu_class(pid, halves, &found);
+
+	json_object_set(cls, "ivars", known ? found.ivars : json_null());
+	json_object_set(cls, "properties",
+			known ? found.properties : json_null());
+	json_object_set(cls, "protocols",
+			known ? found.protocols : json_null());
+	json_decref(found.ivars);
+	json_decref(found.properties);
+	json_decref(found.protocols);
+}
+
 json_t *describe_class(struct inquiry *inquiry, const struct node *node)
 {
 	static const char *const keys[] = { "class", "metaclass" };
@@ -259,20 +279,21 @@ json_t *describe_class(struct inquiry *inquiry, const struct node *node)
 	json_t *const counts[] = { json_object(), json_object() };
 	const struct tree *tree = &inquiry->tree;
 	json_t *cls = describe_node(tree, node);
+	struct records records[2];
 
 	json_object_set_new(cls, "instance_size",
 			    json_integer(node->record->instance_size));
 	for (int i = 0; i < 2; i++) {
-		struct records records;
-
-		if (!read_records(tree->runtime, halves[i], &records))
+		if (!read_records(tree->runtime, halves[i], &records[i]))
 			fail(0, "class %s has just been removed",
 			     text_at(cls, "name"));
 		json_object_set_new(cls, keys[i],
-				    describe_half(inquiry, &records,
+				    describe_half(inquiry, &records[i],
 						  counts[i]));
-		free(records.bytes);
 	}
+	add_declared(cls, inquiry->symbols.pid, records);
+	free(records[0].bytes);
+	free(records[1].bytes);
 
 	json_object_set_new(cls, "categories",
 			    describe_categories(tree, halves[0], counts));

@@ -88,6 +88,19 @@ json_t *address_value(uint64_t address)
 	return address ? json_sprintf("%#" PRIx64, address) : json_null();
 }
 
+/* As clang names a method's function. @category may be NULL. */
+json_t *method_name(bool meta, const char *cls, const char *category,
+		    const char *selector)
+{
+	char *name = format_string("%c[%s%s%s%s %s]", meta ? '+' : '-', cls,
+				   category ? "(" : "", category ?: "",
+				   category ? ")" : "", selector);
+	json_t *value = text_value(name);
+
+	free(name);
+	return value;
+}
+
 /* NULL if the member is null. */
 const char *text_at(const json_t *object, const char *key)
 {

@@ -3,10 +3,10 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <error.h>
 #include <getopt.h>
 #include <limits.h>
 #include <locale.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,34 +19,48 @@ static const char usage[] =
 	"       kobjc classes [--json | --dot] PID\n"
 	"       kobjc class [--json] [--inherited] PID NAME\n"
 	"       kobjc caches [--json] PID\n"
+	"       kobjc changes [--json] PID\n"
+	"       kobjc trace [OPTION...] PID\n"
+	"       kobjc trace [OPTION...] -- COMMAND [ARG...]\n"
 	"       kobjc profile [OPTION...] [--] COMMAND [ARG...]\n"
 	"Look inside running Objective-C programs.\n"
 	"\n"
 	"  ps        the processes that have a runtime, and its counters\n"
 	"  classes   a process's class tree, and each class's state\n"
-	"  class     one class: its image, sizes, categories, methods and cache\n"
+	"  class     one class: its ivars, properties, protocols, methods and cache\n"
 	"  caches    each method cache: its size, and the probes that a send takes\n"
+	"  changes   each method that was set, exchanged, added or hidden\n"
+	"  trace     print each message that is sent, with its thread\n"
 	"  profile   run COMMAND, and time each +load and +initialize\n"
 	"\n"
 	"  --json              print JSON\n"
 	"  --dot               classes: print a graph for Graphviz\n"
 	"  --inherited         class: list inherited methods too\n"
-	"  -o, --output FILE   profile: write the report to FILE\n"
+	"  --class NAME        trace: only messages to this class and its subclasses\n"
+	"  --selector NAME     trace: only messages with this selector\n"
+	"  --count N           trace: stop after N messages\n"
+	"  --summary           trace: count the messages, and print that at the end\n"
+	"  -o, --output FILE   trace, profile: write to FILE\n"
 	"  --trace FILE        profile: also write a timeline for Perfetto\n"
-	"  --buffer-size KIB   profile: trace buffer for each CPU (default: 4096)\n"
+	"  --buffer-size KIB   trace: buffer for each process; profile: for each CPU\n"
+	"                      (default: 4096)\n"
 	"  --help, --version\n"
 	"\n"
-	"The exit status is 0, or 1 for a failure and 2 for wrong usage. That of\n"
-	"profile is COMMAND's, or 125 if profiling failed, 126 if COMMAND cannot\n"
+	"The exit status is 0, or 1 for a failure and 2 for wrong usage. With a\n"
+	"COMMAND it is that command's, or 125 if kobjc failed, 126 if COMMAND cannot\n"
 	"run, 127 if it was not found.\n";
 
 static const struct option long_options[] = {
 	{ "buffer-size", required_argument, NULL, 'b' },
+	{ "class", required_argument, NULL, 'c' },
+	{ "count", required_argument, NULL, 'n' },
 	{ "dot", no_argument, NULL, 'd' },
 	{ "help", no_argument, NULL, 'h' },
 	{ "inherited", no_argument, NULL, 'i' },
 	{ "json", no_argument, NULL, 'j' },
 	{ "output", required_argument, NULL, 'o' },
+	{ "selector", required_argument, NULL, 's' },
+	{ "summary", no_argument, NULL, 'S' },
 	{ "trace", required_argument, NULL, 't' },
 	{ "version", no_argument, NULL, 'V' },
 	{}
@@ -54,6 +68,8 @@ static const struct option long_options[] = {
 
 /* Its operands are a command line, whose options are not ours. */
 #define RUNS_COMMAND (-1)
+/* Likewise if they follow "--". Otherwise there is one. */
+#define MAY_RUN_COMMAND (-2)
 
 static const struct subcommand {
 	const char *name;
@@ -66,6 +82,9 @@ static const struct subcommand {
 		    { "classes", run_classes, "jd", 1, "a PID" },
 		    { "class", run_class, "ji", 2, "a PID and a NAME" },
 		    { "caches", run_caches, "j", 1, "a PID" },
+		    { "changes", run_changes, "j", 1, "a PID" },
+		    { "trace", run_trace, "jobcsnS", MAY_RUN_COMMAND,
+		      "a PID, or -- and a COMMAND" },
 		    { "profile", run_profile, "jotb", RUNS_COMMAND,
 		      "a COMMAND" },
 		    {} };
@@ -76,7 +95,17 @@ static _Noreturn void refer_to_help(void)
 	exit(EXIT_USAGE);
 }
 
-#define misused(...) (error(0, 0, __VA_ARGS__), refer_to_help())
+void misused(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	fputs("kobjc: ", stderr);
+	vfprintf(stderr, format, arguments);
+	fputc('\n', stderr);
+	va_end(arguments);
+	refer_to_help();
+}
 
 static _Noreturn void print_and_exit(const char *text)
 {
@@ -121,34 +150,64 @@ static int next_option(int argc, char **argv, bool stop_at_operand)
 	return letter;
 }
 
+/* To keep the last of two would pass for tracing both. */
+static void set_name(const char **name, int letter)
+{
+	if (*name)
+		misused("--%s can be given only once", option_name(letter));
+	*name = unescape(optarg);
+}
+
+static void set_option(struct options *options, int letter)
+{
+	options->json |= letter == 'j';
+	options->dot |= letter == 'd';
+	options->inherited |= letter == 'i';
+	options->summary |= letter == 'S';
+	if (letter == 'o')
+		options->output = optarg;
+	if (letter == 't')
+		options->trace = optarg;
+	if (letter == 'b')
+		options->buffer_kib = parse_number("KIB", optarg);
+	if (letter == 'n')
+		options->count = parse_number("N", optarg);
+	if (letter == 'c')
+		set_name(&options->class_name, letter);
+	if (letter == 's')
+		set_name(&options->selector_name, letter);
+}
+
+static bool has_double_dash(char **argv)
+{
+	while (*argv && strcmp(*argv, "--") != 0)
+		argv++;
+	return *argv;
+}
+
 static void parse_options(const struct subcommand *subcommand, int argc,
 			  char **argv, struct options *options)
 {
-	bool runs_command = subcommand->operand_count == RUNS_COMMAND;
+	int wanted = subcommand->operand_count;
 	int letter;
+
+	if (wanted == MAY_RUN_COMMAND)
+		wanted = has_double_dash(argv) ? RUNS_COMMAND : 1;
+	options->runs_command = wanted == RUNS_COMMAND;
 
 	/* Zero makes getopt start afresh. */
 	optind = 0;
-	while ((letter = next_option(argc, argv, runs_command)) != -1) {
+	while ((letter = next_option(argc, argv, options->runs_command)) !=
+	       -1) {
 		if (!strchr(subcommand->options, letter))
 			misused("%s has no option --%s", subcommand->name,
 				option_name(letter));
-
-		options->json |= letter == 'j';
-		options->dot |= letter == 'd';
-		options->inherited |= letter == 'i';
-		if (letter == 'o')
-			options->output = optarg;
-		if (letter == 't')
-			options->trace = optarg;
-		if (letter == 'b')
-			options->buffer_kib = parse_number("KIB", optarg);
+		set_option(options, letter);
 	}
 
 	if (options->json && options->dot)
 		misused("--json and --dot exclude each other");
-	if (runs_command ? optind == argc :
-			   argc - optind != subcommand->operand_count)
+	if (options->runs_command ? optind == argc : argc - optind != wanted)
 		misused("%s takes %s", subcommand->name, subcommand->operands);
 	options->operands = argv + optind;
 }
@@ -165,7 +224,7 @@ int main(int argc, char **argv)
 	json_set_alloc_funcs(allocate, free);
 
 	if (next_option(argc, argv, true) != -1 || optind >= argc)
-		misused("start with ps, classes, class, caches or profile");
+		misused("start with ps, classes, class, caches, changes, trace or profile");
 	while (subcommand->name && strcmp(subcommand->name, argv[optind]) != 0)
 		subcommand++;
 	if (!subcommand->name)

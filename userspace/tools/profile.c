@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* kobjc profile */
 
-#include <errno.h>
 #include <string.h>
 
+#include "command.h"
 #include "timeline.h"
 #include "tracer.h"
 
@@ -154,19 +154,15 @@ static void print_report(FILE *out, const json_t *report)
 			lost);
 }
 
-static json_t *describe_launch(const struct launch *launch, char **command,
-			       int status)
+static json_t *describe_launch(const struct launch *launch,
+			       const struct options *options, int status)
 {
-	json_t *words = json_array();
-
-	for (; *command; command++)
-		json_array_append_new(words, text_value(*command));
 	sort_array(launch->calls, slowest_first);
 
 	/* clang-format off */
 	return json_pack("{si so so si so sI sI sO sO}",
 		"version", DOCUMENT_VERSION,
-		"command", words,
+		"command", describe_command(options),
 		"pid", launch->pid ? json_integer(launch->pid) : json_null(),
 		"status", status,
 		"main_ns", launch->main < 0 ? json_null() :
@@ -178,15 +174,6 @@ static json_t *describe_launch(const struct launch *launch, char **command,
 	/* clang-format on */
 }
 
-static FILE *open_output(const char *path)
-{
-	FILE *stream = fopen(path, "we");
-
-	if (!stream)
-		fail(errno, "cannot write %s", escape(path));
-	return stream;
-}
-
 int run_profile(const struct options *options)
 {
 	FILE *out, *timeline;
@@ -194,7 +181,7 @@ int run_profile(const struct options *options)
 	json_t *report;
 	int status;
 
-	failure_status = EXIT_PROFILE_FAILED;
+	failure_status = EXIT_OWN_FAILURE;
 	require_tracepoints();
 	/* First, so that a wrong path does not cost the whole run. */
 	out = options->output ? open_output(options->output) : stdout;
@@ -209,7 +196,7 @@ int run_profile(const struct options *options)
 		close_output(timeline, options->trace);
 	}
 
-	report = describe_launch(&launch, options->operands, status);
+	report = describe_launch(&launch, options, status);
 	if (options->json)
 		print_json(out, report);
 	else

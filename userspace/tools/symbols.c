@@ -123,17 +123,33 @@ static void read_names(struct symbols *symbols, Dwfl_Module *file)
 	}
 }
 
-json_t *file_at(const struct symbols *symbols, uint64_t address)
+/* Returns the path, and sets *@start; or returns NULL. */
+static const char *find_file(const struct symbols *symbols, uint64_t address,
+			     Dwarf_Addr *start)
 {
 	Dwfl_Module *file = dwfl_addrmodule(symbols->files, address);
-	Dwarf_Addr start, end;
 	const char *path;
+	Dwarf_Addr end;
 
 	if (!file)
-		return json_null();
-	path = dwfl_module_info(file, NULL, &start, &end, NULL, NULL, NULL,
+		return NULL;
+	path = dwfl_module_info(file, NULL, start, &end, NULL, NULL, NULL,
 				NULL);
-	return text_value(start <= address && address < end ? path : NULL);
+	return *start <= address && address < end ? path : NULL;
+}
+
+uint64_t file_start(const struct symbols *symbols, uint64_t address)
+{
+	Dwarf_Addr start;
+
+	return find_file(symbols, address, &start) ? start : 0;
+}
+
+json_t *file_at(const struct symbols *symbols, uint64_t address)
+{
+	Dwarf_Addr start;
+
+	return text_value(find_file(symbols, address, &start));
 }
 
 json_t *symbol_at(struct symbols *symbols, uint64_t address,

@@ -17,6 +17,8 @@ struct symbols {
 void open_symbols(pid_t pid, struct symbols *symbols);
 void close_symbols(struct symbols *symbols);
 
+/* Where the file that is mapped at @address starts, or zero if none is. */
+uint64_t file_start(const struct symbols *symbols, uint64_t address);
 /* Null if no file is mapped there. */
 json_t *file_at(const struct symbols *symbols, uint64_t address);
 /* Null if no function starts there. Of several names, @expected if it is one. */

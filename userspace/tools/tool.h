@@ -13,8 +13,8 @@
 #include <sys/types.h>
 
 #define EXIT_USAGE 2
-/* As env has them, since profile passes its command's status on. */
-#define EXIT_PROFILE_FAILED 125
+/* As env has them, since profile and trace pass their command's status on. */
+#define EXIT_OWN_FAILURE 125
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
 
@@ -27,13 +27,22 @@ struct options {
 	bool json;
 	bool dot;
 	bool inherited;
+	bool summary;
+	/* As the process has them, with no escapes. */
+	const char *class_name;
+	const char *selector_name;
+	/* Zero for no end. */
+	long count;
 	const char *output;
 	const char *trace;
 	long buffer_kib;
+	/* The operands are a command line. */
+	bool runs_command;
 	char **operands;
 };
 
 /* main.c */
+PRINTF(1) _Noreturn void misused(const char *format, ...);
 long parse_number(const char *what, const char *text);
 
 /* Each returns the exit status. */
@@ -41,6 +50,8 @@ int run_ps(const struct options *options);
 int run_classes(const struct options *options);
 int run_class(const struct options *options);
 int run_caches(const struct options *options);
+int run_changes(const struct options *options);
+int run_trace(const struct options *options);
 int run_profile(const struct options *options);
 
 /* util.c */
@@ -52,6 +63,7 @@ PRINTF(1) char *format_string(const char *format, ...);
 void *allocate(size_t size);
 void *allocate_array(size_t count, size_t size);
 void require_module(void);
+FILE *open_output(const char *path);
 void close_output(FILE *stream, const char *name);
 
 /* document.c */
@@ -59,6 +71,8 @@ char *escape(const char *bytes);
 char *unescape(const char *text);
 json_t *text_value(const char *bytes);
 json_t *address_value(uint64_t address);
+json_t *method_name(bool meta, const char *cls, const char *category,
+		    const char *selector);
 const char *text_at(const json_t *object, const char *key);
 long long number_at(const json_t *object, const char *key);
 bool flag_at(const json_t *object, const char *key);

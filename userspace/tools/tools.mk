@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: MIT
 #
-# The kobjc command. It finds its marker of main() in ../libexec/kobjc, in the
-# build directory as in an installed tree.
+# The kobjc command. It finds the libraries that it preloads in ../libexec/kobjc,
+# in the build directory as in an installed tree.
 
 PREFIX ?= /usr/local
 
 KOBJC := $(B)/bin/kobjc
-MARK_MAIN := $(B)/libexec/kobjc/mark-main.so
-TOOLS := $(KOBJC) $(MARK_MAIN)
+PRELOADS := libexec/kobjc/announce.so libexec/kobjc/mark-main.so
+TOOLS := $(KOBJC) $(PRELOADS:%=$(B)/%)
 MAN_PAGES := kobjc.1 kobjc-run.1
 
 TOOL_PACKAGES := libdw-dev libjansson-dev libtraceevent-dev libtracefs-dev
@@ -17,8 +17,9 @@ PACKAGES_tools += gcc libc6-dev pkg-config $(TOOL_PACKAGES)
 TOOL_LIBRARIES := libdw 'jansson >= 2.14' libtraceevent 'libtracefs >= 1.6'
 TOOL_LDLIBS := $(shell pkg-config --libs $(TOOL_LIBRARIES) 2>/dev/null)
 TOOL_OBJECTS := $(patsubst %,$(B)/obj/%.o,$(wildcard userspace/tools/*.c))
-TOOL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DKOBJC_VERSION='"$(VERSION)"' -Iinclude/uapi \
-	$(shell pkg-config --cflags $(TOOL_LIBRARIES) 2>/dev/null) $(WARNINGS)
+TOOL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DKOBJC_VERSION='"$(VERSION)"' -Iinclude \
+	-Iinclude/uapi -Iuserspace/lib $(shell pkg-config --cflags $(TOOL_LIBRARIES) 2>/dev/null) \
+	$(WARNINGS)
 
 .PHONY: tools install-tools uninstall-tools tools-skipped
 
@@ -43,21 +44,21 @@ $(KOBJC): $(TOOL_OBJECTS)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) -o $@ $^ $(TOOL_LDLIBS)
 
-$(MARK_MAIN): $(wildcard userspace/tools/preload/*)
+$(PRELOADS:%=$(B)/%): $(B)/libexec/kobjc/%.so: userspace/tools/preload/%.c \
+		userspace/tools/preload/%.h
 	$(call say,CC)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ \
-		$(filter %.c,$^)
+	$(Q)$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $<
 
 install-tools: tools
 	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/bin' $(KOBJC)
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/libexec/kobjc' $(MARK_MAIN)
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/libexec/kobjc' $(PRELOADS:%=$(B)/%)
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' \
 		$(MAN_PAGES:%=userspace/tools/%)
 
 uninstall-tools:
 	rm -f '$(DESTDIR)$(PREFIX)/bin/kobjc' \
-		'$(DESTDIR)$(PREFIX)/libexec/kobjc/mark-main.so' \
+		$(foreach file,$(PRELOADS),'$(DESTDIR)$(PREFIX)/$(file)') \
 		$(foreach page,$(MAN_PAGES),'$(DESTDIR)$(PREFIX)/share/man/man1/$(page)')
 	cd '$(DESTDIR)$(PREFIX)/libexec/kobjc' 2>/dev/null || exit 0; \
 	rmdir --ignore-fail-on-non-empty "$$PWD"

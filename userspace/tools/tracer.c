@@ -5,18 +5,13 @@
  */
 
 #include <errno.h>
-#include <libgen.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "command.h"
 #include "instance.h"
 #include "tracer.h"
-
-#define SIGNALED_STATUS 128
 
 void require_tracepoints(void)
 {
@@ -37,32 +32,6 @@ void require_tracepoints(void)
 		fail(0, "the module has no tracepoints: there is no %s",
 		     events);
 	free(events);
-}
-
-static void preload_marker(void)
-{
-	char *self = realpath("/proc/self/exe", NULL);
-	const char *others = getenv("LD_PRELOAD");
-	char *path, *list;
-
-	if (!self)
-		fail(errno, "cannot read /proc/self/exe");
-	path = format_string("%s/libexec/kobjc/mark-main.so",
-			     dirname(dirname(self)));
-	if (access(path, R_OK))
-		fail(errno, "cannot read %s", path);
-	if (strpbrk(path, " :"))
-		fail(0,
-		     "LD_PRELOAD cannot name %s, which has a space or a colon",
-		     path);
-
-	/* Last, since a sanitizer's library has to be the first. */
-	list = format_string("%s%s%s", others ?: "", others ? ":" : "", path);
-	if (setenv("LD_PRELOAD", list, 1))
-		fail(errno, "cannot set LD_PRELOAD");
-	free(list);
-	free(path);
-	free(self);
 }
 
 static void set(struct tracefs_instance *instance, const char *file,
@@ -116,65 +85,6 @@ static void configure(struct tracefs_instance *instance, long buffer_kib)
 		set(instance, file, "1");
 		free(file);
 	}
-}
-
-static pid_t spawn(const struct options *options, const sigset_t *mask)
-{
-	char **command = options->operands;
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	pid_t pid;
-	int error;
-
-	posix_spawn_file_actions_init(&actions);
-	/* Leaves standard output to the JSON alone. */
-	if (options->json && !options->output)
-		posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO,
-						 STDOUT_FILENO);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, mask);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-	error = posix_spawnp(&pid, command[0], &actions, &attributes, command,
-			     environ);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	if (error) {
-		failure_status = error == ENOENT ? EXIT_NOT_FOUND :
-						   EXIT_CANNOT_RUN;
-		fail(error, "cannot run '%s'", escape(command[0]));
-	}
-	return pid;
-}
-
-/* A signal that asks for the end goes to the command, and we still report. */
-static int run(const struct options *options)
-{
-	sigset_t signals, previous;
-	siginfo_t info;
-	int status;
-	pid_t pid;
-
-	sigemptyset(&signals);
-	sigaddset(&signals, SIGCHLD);
-	sigaddset(&signals, SIGHUP);
-	sigaddset(&signals, SIGINT);
-	sigaddset(&signals, SIGQUIT);
-	sigaddset(&signals, SIGTERM);
-	sigprocmask(SIG_BLOCK, &signals, &previous);
-
-	pid = spawn(options, &previous);
-	while (waitpid(pid, &status, WNOHANG) != pid) {
-		/* The terminal's signals have reached the command as well. */
-		if (sigwaitinfo(&signals, &info) > 0 &&
-		    info.si_signo != SIGCHLD && info.si_code != SI_KERNEL)
-			kill(pid, info.si_signo);
-	}
-
-	while (sigtimedwait(&signals, NULL, &(struct timespec){}) > 0)
-		continue;
-	sigprocmask(SIG_SETMASK, &previous, NULL);
-	return WIFEXITED(status) ? WEXITSTATUS(status) :
-				   SIGNALED_STATUS + WTERMSIG(status);
 }
 
 static long long count_lost(struct tracefs_instance *instance)
@@ -231,16 +141,16 @@ int trace_command(const struct options *options, struct launch *launch)
 {
 	struct tracefs_instance *instance;
 	struct tep_handle *formats;
+	struct command command;
 	int status;
 
-	preload_marker();
+	preload("mark-main.so");
 	formats = read_formats();
-	/* Were it ignored, there would be no status to wait for. */
-	signal(SIGCHLD, SIG_DFL);
 	instance = create_instance();
 	configure(instance, options->buffer_kib);
 
-	status = run(options);
+	start_command(options, &command);
+	status = finish_command(&command);
 
 	set(instance, "tracing_on", "0");
 	launch->lost_events = count_lost(instance);

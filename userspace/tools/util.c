@@ -64,6 +64,15 @@ void require_module(void)
 		     "there is no /dev/kobjc: load the module (sudo modprobe kobjc), or run the program and this command in one guest (kobjc-run bash)");
 }
 
+FILE *open_output(const char *path)
+{
+	FILE *stream = fopen(path, "we");
+
+	if (!stream)
+		fail(errno, "cannot write %s", escape(path));
+	return stream;
+}
+
 void close_output(FILE *stream, const char *name)
 {
 	bool failed = ferror(stream);
