@@ -170,7 +170,8 @@ TEST(a_class_outlasts_what_it_and_its_metaclass_own)
 	when_released_by(object_getClass(cls), ^{
 		[new_named(cls, "instance") autorelease];
 		when_released_by(cls, ^{
-			event("%s", class_getName([objc_getClass("Made") self]));
+			event("%s",
+			      class_getName([objc_getClass("Made") self]));
 		});
 	});
 	@autoreleasepool {
