@@ -54,10 +54,13 @@ test_1_packages_install() {
 	expect_in built "$release.*installed"
 }
 
-test_2_modprobe_gives_the_device_to_the_group() {
+test_2_boot_loads_the_module_and_gives_the_device_to_the_group() {
 	# As udev does by itself when it sees new rules.
 	SYSTEMD_IGNORE_CHROOT=1 udevadm control --reload
-	modprobe kobjc
+	# The part of a boot that reads modules-load.d.
+	dpkg -x "$debs"/debian/systemd_*.deb systemd
+	dpkg -x "$debs"/debian/libsystemd-shared_*.deb systemd
+	LD_LIBRARY_PATH=$(echo systemd/usr/lib/*/systemd) systemd/lib/systemd/systemd-modules-load
 	for _ in {1..60}; do
 		[[ $(stat -c %G /dev/kobjc) == kobjc ]] && break
 		sleep 1

@@ -2,7 +2,7 @@
 #
 # make test-deb and make test-in-tree each take minutes, so test-all has neither.
 
-TESTS_HOST += tests/packaging/install.sh tests/packaging/docs.sh
+TESTS_HOST += tests/packaging/install.sh tests/packaging/docs.sh tests/packaging/glibc.sh
 PACKAGES_test += cmake meson lld libobjc-12-dev $(PACKAGES_htmldocs)
 
 RUN_PACKAGING_TEST = KOBJC_BUILD=$(B) KOBJC_SOURCE=$(CURDIR) CLANG='$(CLANG)'
