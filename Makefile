@@ -53,12 +53,13 @@ Using
   install         Install all but the module, under PREFIX= and DESTDIR=.
   install-module  Install the module.
   uninstall       Remove what install put there.
-Testing (T='word...' selects tests; V=1 shows their output)
+Testing (T='word...' selects tests, KERNEL= a kernel; V=1 shows their output)
   test            The tests that run in User-Mode Linux or on this machine.
   test-all        Those, and the tests on the kernels that QEMU boots.
   kunit           The module's unit tests alone.
   test-debug      Every guest's tests, on the debug kernel.
   test-share      With ARCH=arm64, the few tests that .ci/run has time for.
+  litmus          Check the ordering on arm64, with herd7.
   test-inline     Every test program, built with the inlined probe.
   test-uapi-full  The tests of the module's limits, at their full size.
   test-deb        Install and use the Debian packages in a guest.

@@ -39,6 +39,7 @@ GROUPS = {
         Group("host-qemu", (), 1800),
         Group("qemu", ("--kernel", "6.1"), 300),
         Group("qemu-6.12", ("--kernel", "6.12"), 300),
+        Group("qemu-backports", ("--kernel", "backports"), 300),
     )
 }
 

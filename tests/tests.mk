@@ -6,8 +6,9 @@
 #   TESTS_HOST       on this machine, without the module; it may boot UML
 #   TESTS_QEMU       one boot of Debian's Linux 6.1, with two CPUs
 #   TESTS_QEMU_6_12  one boot of Debian's Linux 6.12, with two CPUs
+#   TESTS_BACKPORTS  one boot of the newest Linux in Debian's backports
 #   TESTS_DEBUG      one boot of the debug kernel, with two CPUs
-#   TESTS_HOST_QEMU  on this machine, for a test that needs one of those three
+#   TESTS_HOST_QEMU  on this machine, for a test that needs one of those four
 #
 # "make test" runs the first two lists, and "make test-all" runs them all.
 #
@@ -29,16 +30,11 @@
 #   make test EXCEPT=...   no test with one of these words
 #   make test V=1          show every test's output
 #   make test TEST_TIMEOUT=seconds
-#   make test-debug        every guest's tests, on the debug kernel
-
-ifneq ($(filter test-debug,$(MAKECMDGOALS)),)
-TESTS_DEBUG := $(sort $(TESTS_DEBUG) $(TESTS_UML) $(TESTS_QEMU))
-# The tests of the limits are sized for UML, and crawl under the checkers.
-TEST_TIMEOUT ?= 3600
-endif
+#   make test KERNEL=name  every guest's tests, on that kernel
+#   make test-debug        the same as KERNEL=debug
 
 QUICK_GROUPS := uml host
-ALL_GROUPS := $(QUICK_GROUPS) qemu qemu-6.12 debug host-qemu
+ALL_GROUPS := $(QUICK_GROUPS) qemu qemu-6.12 qemu-backports debug host-qemu
 KUNIT_GROUPS := uml debug
 # arm64.mk has the reason. Debian's kernels have no KUnit.
 ifeq ($(ARCH),arm64)
@@ -50,8 +46,25 @@ tests-uml := $(TESTS_UML)
 tests-host := $(TESTS_HOST)
 tests-qemu := $(TESTS_QEMU)
 tests-qemu-6.12 := $(TESTS_QEMU_6_12)
+tests-qemu-backports := $(TESTS_BACKPORTS)
 tests-debug := $(TESTS_DEBUG)
 tests-host-qemu := $(TESTS_HOST_QEMU)
+
+ifneq ($(filter test-debug,$(MAKECMDGOALS)),)
+KERNEL := debug
+endif
+
+ifneq ($(and $(filter test test-debug,$(MAKECMDGOALS)),$(KERNEL)),)
+group-6.1 := qemu
+group-6.12 := qemu-6.12
+group-backports := qemu-backports
+group-debug := debug
+QUICK_GROUPS := $(or $(group-$(KERNEL)), \
+	$(error unknown KERNEL '$(KERNEL)': choose 6.1, 6.12, backports or debug))
+tests-$(QUICK_GROUPS) := $(sort $(tests-$(QUICK_GROUPS)) $(TESTS_UML) $(TESTS_QEMU))
+# The tests of the limits are sized for UML, and crawl under emulation.
+TEST_TIMEOUT ?= 3600
+endif
 
 # $(call has_word,WORDS,GROUP,TEST)
 has_word = $(strip $(foreach word,$(1),$(findstring $(word),$(2):$(3:$(B)/%=%))))
@@ -88,8 +101,7 @@ test: all $(call selected,$(QUICK_GROUPS))
 test-all: all $(call selected,$(ALL_GROUPS))
 	$(Q)$(call run_groups,$(ALL_GROUPS))
 
-test-debug: all $(call selected,debug)
-	$(Q)$(call run_groups,debug)
+test-debug: test
 
 kunit: $(GUEST)
 	$(Q)$(RUN_TESTS) --kunit uml

@@ -7,6 +7,8 @@ tests/guest/reload.sh: $(call test_file,guest/client,O2)
 
 TESTS_QEMU += tests/guest/reload.sh
 TESTS_QEMU_6_12 += tests/guest/reload.sh
+TESTS_BACKPORTS += tests/guest/reload.sh
+PACKAGES_test += patchelf
 TESTS_DEBUG += tests/guest/reload.sh
 TESTS_HOST += $(addprefix tests/guest/,like-env.sh faults.sh cache.sh runner.sh \
 	packages.sh harnesses.sh goals.sh)

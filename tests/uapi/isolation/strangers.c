@@ -86,8 +86,13 @@ TEST(child_has_no_arena_unless_given_it_and_then_only_reads)
 	check_owner_unaffected(find_no_arena);
 
 	inherited_name = POINTER(selector("value"));
-	REQUIRE(!madvise(runtime.arena, WORLD_ARENA, MADV_DOFORK));
-	check_owner_unaffected(find_read_only_arena);
+	/* A recent kernel will not pass such a mapping on at all. */
+	if (madvise(runtime.arena, WORLD_ARENA, MADV_DOFORK)) {
+		CHECK_EQ(errno, EINVAL);
+		check_owner_unaffected(find_no_arena);
+	} else {
+		check_owner_unaffected(find_read_only_arena);
+	}
 	stop_world();
 }
 

@@ -22,8 +22,8 @@ static const char usage[] =
 	"\n"
 	"Each of these asks for a guest:\n"
 	"  --guest uml|qemu        default: uml, or qemu where UML cannot run\n"
-	"  --kernel 6.1|6.12|debug QEMU's kernel (default: 6.1)\n"
-	"                          arm64 has 6.12-16k, and neither debug nor uml\n"
+	"  --kernel NAME           QEMU's: 6.1 (default), 6.12, backports or debug\n"
+	"                          arm64 has 6.1, 6.12 and 6.12-16k, and no uml\n"
 	"  --one-thread            QEMU's CPUs take turns, as tracing needs\n"
 	"  --memory MIB            default: 1024\n"
 	"  --make NAME=VALUE       a variable for building kobjc.ko\n"
@@ -80,9 +80,11 @@ static const char *parse_kernel(const char *text)
 {
 	const char *own = IS_ARM64 ? "6.12-16k" : "debug";
 
-	if (!strcmp(text, "6.1") || !strcmp(text, "6.12") || !strcmp(text, own))
+	if (!strcmp(text, "6.1") || !strcmp(text, "6.12") ||
+	    !strcmp(text, own) || (!IS_ARM64 && !strcmp(text, "backports")))
 		return text;
-	die("unknown kernel '%s': choose 6.1, 6.12 or %s", text, own);
+	die("unknown kernel '%s': choose 6.1, 6.12%s or %s", text,
+	    IS_ARM64 ? "" : ", backports", own);
 }
 
 static void add_make_variable(struct options *options, char *text)
