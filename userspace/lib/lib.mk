@@ -44,12 +44,10 @@ $(B)/obj/userspace/lib/%.c.o: userspace/lib/%.c $(LIB_ARCH)/cpu.mk
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) $(LIB_CFLAGS) -MMD -MP -c -o $@ $<
 
-# The assembler would describe objc_msgSend as returning an unknown type, and gdb
-# would then refuse to send a message.
 $(B)/obj/userspace/lib/%.S.o: userspace/lib/%.S
 	$(call say,AS)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) -g0 -MMD -MP -c -o $@ $<
+	$(Q)$(CC) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(B)/obj/userspace/lib/%.m.o: userspace/lib/%.m $(LIB_ARCH)/cpu.mk
 	$(call say,OBJC)
