@@ -19,10 +19,11 @@ PT_LOAD, PF_R = 1, 4
 def read_arena() -> tuple[int, bytes]:
     """Its address and the part in use, after which nothing can be read."""
     mappings = gdb.execute("info proc mappings", to_string=True) or ""
-    pieces = re.findall(r"^\s*(0x\w+)\s+(0x\w+) .* /dev/kobjc$", mappings, re.MULTILINE)
-    if not pieces:
-        return 0, b""
-    start, end, contents = int(pieces[0][0], 16), int(pieces[-1][1], 16), bytearray()
+    found = re.findall(r"^\s*(0x\w+)\s+(0x\w+)\s+\w+\s+(0x\w+) .* /dev/kobjc$", mappings, re.M)
+    pieces = [[int(number, 16) for number in piece] for piece in found]
+    start = next((first for first, _, offset in pieces if not offset), 0)
+    end = max((last for first, last, offset in pieces if first - offset == start), default=0)
+    contents = bytearray()
     for address in range(start, end, GRANULE):
         try:
             contents += runtime.read(address, GRANULE)

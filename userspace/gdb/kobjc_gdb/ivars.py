@@ -68,7 +68,7 @@ def decode(encoding: str) -> gdb.Type | None:
         return selector_type()
     if code in ("*", "^"):
         return gdb.lookup_type("char" if code == "*" else "void").pointer()
-    if array := re.fullmatch(r"\[(\d+)(.*)\]", encoding):
+    if array := re.match(r"\[(\d+)(.*)\]", encoding):
         element = decode(array[2])
         return None if element is None else element.array(int(array[1]) - 1)
     if struct := re.match(r"\{(\w+)[=}]", encoding):

@@ -64,7 +64,7 @@ def encoded_type(copier: str, *arguments: int) -> gdb.Type:
     copy = call(copier, *arguments)
     encoding = runtime.name_at(copy)
     call("free", copy)
-    is_void = encoding.lstrip(ivars.QUALIFIERS) == "v"
+    is_void = encoding.lstrip(ivars.QUALIFIERS).startswith("v")
     kind = gdb.lookup_type("void") if is_void else ivars.decode(encoding)
     if kind is None:
         raise gdb.GdbError(f"The type {encoding} needs debug information.")

@@ -239,6 +239,12 @@ class StepCommand(gdb.Command):
             raise gdb.GdbError(str(error)) from None
 
 
+def serves_a_front_end() -> bool:
+    """One would be told of every stop on the way. gdb's API does not say."""
+    with open("/proc/self/cmdline", "rb") as file:
+        return bool(re.search(rb"\0--?(i|int\w*|ui)[=\0]mi", file.read()))
+
+
 def register() -> None:
     stepper = Stepper()
     StepCommand(stepper)
@@ -246,5 +252,5 @@ def register() -> None:
     gdb.events.exited.connect(lambda event: stepper.disarm())
     for pattern in LIBRARY_SOURCES:
         output_of(f"skip -gfile {pattern}")
-    if "hook-step\n" not in output_of("complete hook-step"):
+    if not serves_a_front_end() and "hook-step\n" not in output_of("complete hook-step"):
         gdb.execute("define hook-step\nkobjc-step arm\nend")
