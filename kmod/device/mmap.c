@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The process's view of the arena: whole, in one place, and never writable.
+ * The process's view of the arena: in one place, and never writable.
  *
  * All of this runs under mmap_lock, and a request may fault on a pointer into
  * the arena while it holds the locks of its handle and its runtime. So this
  * takes the handle's view_lock alone.
  */
 
+#include <linux/log2.h>
 #include <linux/mm.h>
 #include <linux/vmalloc.h>
 
@@ -17,6 +18,7 @@ static vm_fault_t map_granule(struct vm_fault *vmf, struct kobjc_arena *arena)
 	struct vm_area_struct *vma = vmf->vma;
 	u32 wanted = vmf->pgoff << PAGE_SHIFT;
 	u32 start = round_down(wanted, KOBJC_ARENA_GRANULE);
+	unsigned long base = vma->vm_start - (vma->vm_pgoff << PAGE_SHIFT);
 	void *granule = kobjc_arena_at(arena, start);
 	vm_fault_t ret = VM_FAULT_SIGBUS;
 	u32 offset;
@@ -27,7 +29,7 @@ static vm_fault_t map_granule(struct vm_fault *vmf, struct kobjc_arena *arena)
 	/* The rest of the granule exists too, and will soon be wanted. */
 	for (offset = 0; offset < KOBJC_ARENA_GRANULE; offset += PAGE_SIZE) {
 		vm_fault_t inserted =
-			vmf_insert_page(vma, vma->vm_start + start + offset,
+			vmf_insert_page(vma, base + start + offset,
 					vmalloc_to_page(granule + offset));
 
 		if (start + offset == wanted)
@@ -48,9 +50,42 @@ static vm_fault_t fault(struct vm_fault *vmf)
 	return ret;
 }
 
-static int refuse_split(struct vm_area_struct *vma, unsigned long address)
+static unsigned long offset_of(const struct vm_area_struct *vma,
+			       unsigned long address)
 {
-	return -EINVAL;
+	return (vma->vm_pgoff << PAGE_SHIFT) + (address - vma->vm_start);
+}
+
+/* Only as a core dump needs: see name_if_dumped(). */
+static int may_split(struct vm_area_struct *vma, unsigned long address)
+{
+	unsigned long offset = offset_of(vma, address);
+
+	if (offset < KOBJC_ARENA_PIECE || !is_power_of_2(offset))
+		return -EINVAL;
+	return 0;
+}
+
+/*
+ * A core dump has all of a mapping that has a name, and nothing else of a device.
+ * The name is used for nothing else, since the mapping has a file.
+ */
+static const char *name_if_dumped(struct vm_area_struct *vma)
+{
+	struct kobjc_handle *handle = vma->vm_private_data;
+	u64 used;
+
+	if (vma->vm_flags & VM_DONTDUMP)
+		return NULL;
+
+	down_read(&handle->view_lock);
+	used = READ_ONCE(kobjc_handle_runtime(handle)->arena.header->used);
+	up_read(&handle->view_lock);
+
+	if (offset_of(vma, vma->vm_end) >
+	    max_t(u64, KOBJC_ARENA_PIECE, 2 * used))
+		return NULL;
+	return "[kobjc]";
 }
 
 static int refuse_move(struct vm_area_struct *vma)
@@ -60,8 +95,9 @@ static int refuse_move(struct vm_area_struct *vma)
 
 static const struct vm_operations_struct vm_operations = {
 	.fault = fault,
-	.may_split = refuse_split,
+	.may_split = may_split,
 	.mremap = refuse_move,
+	.name = name_if_dumped,
 };
 
 #ifdef KOBJC_LACKS_VM_FLAGS_MOD
@@ -99,6 +135,8 @@ int kobjc_mmap(struct file *file, struct vm_area_struct *vma)
 	struct kobjc_handle *handle = kobjc_file_handle(file);
 
 	BUILD_BUG_ON(KOBJC_ARENA_GRANULE % PAGE_SIZE);
+	/* A fault maps a whole granule, so no split may fall inside one. */
+	BUILD_BUG_ON(KOBJC_ARENA_PIECE % KOBJC_ARENA_GRANULE);
 
 	if (!handle)
 		return -ENXIO;

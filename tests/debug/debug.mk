@@ -34,10 +34,10 @@ tests/debug/zombies.sh: | $(call debug_programs,freed,O0 O2 gcc clang gnustep) \
 	$(B)/examples/story $(B)/tests/gnu/archive.zip
 tests/debug/sanitizer.sh tests/debug/guest.sh: | $(call debug_programs,freed-asan,O0 gnustep)
 
-tests/debug/gdb.sh: | $(call debug_programs,shop,O0 O2 gcc clang) \
+tests/debug/gdb.sh tests/debug/cores.sh: | $(call debug_programs,shop,O0 O2 gcc clang) \
 	$(B)/tests/gnu/archive.zip $(call debug_programs,freed,O0)
 
-TESTS_UML += $(addprefix tests/debug/,gdb.sh zombies.sh)
+TESTS_UML += $(addprefix tests/debug/,cores.sh gdb.sh zombies.sh)
 TESTS_QEMU += tests/debug/sanitizer.sh
 TESTS_HOST_QEMU += tests/debug/guest.sh
 PACKAGES_test-all += libclang-rt-dev

@@ -117,6 +117,7 @@ static void check_arena(void)
 	CHECK(write(file, runtime.arena + size, 1) < 0 && errno == EFAULT);
 	close(file);
 
+	CHECK_EQ(header->used, size);
 	CHECK(header->generation < 100 && header->names_generation < 100);
 	memset(copy, 0, sizeof(*header));
 	for (size_t i = 0; i < name_count; i++)
