@@ -14,11 +14,6 @@ ccflags-y += -I$(kobjc-dir)include -I$(kobjc-dir)kmod
 # On a kernel that has KCOV, the fuzzer follows its way through the module.
 KCOV_INSTRUMENT := y
 
-# It came with Linux 6.3.
-ifeq ($(shell grep -l vm_flags_mod $(srctree)/include/linux/mm.h),)
-ccflags-y += -DKOBJC_LACKS_VM_FLAGS_MOD
-endif
-
 # The layers, lowest first.
 kobjc-y := \
 	kmod/base/arena.o \

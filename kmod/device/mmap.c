@@ -11,6 +11,7 @@
 #include <linux/mm.h>
 #include <linux/vmalloc.h>
 
+#include "base/compat.h"
 #include "device.h"
 
 static vm_fault_t map_granule(struct vm_fault *vmf, struct kobjc_arena *arena)
@@ -99,14 +100,6 @@ static const struct vm_operations_struct vm_operations = {
 	.mremap = refuse_move,
 	.name = name_if_dumped,
 };
-
-#ifdef KOBJC_LACKS_VM_FLAGS_MOD
-static void vm_flags_mod(struct vm_area_struct *vma, vm_flags_t set,
-			 vm_flags_t clear)
-{
-	vma->vm_flags = (vma->vm_flags | set) & ~clear;
-}
-#endif
 
 static bool covers_arena(struct kobjc_handle *handle,
 			 const struct vm_area_struct *vma)

@@ -5,6 +5,7 @@
  */
 
 #include <linux/futex.h>
+#include <setjmp.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -46,24 +47,22 @@ static void check_fails(bool (*attempt)(char *target))
 	}
 }
 
-static char *victim;
+static sigjmp_buf faulted;
 
-static void store_to_victim(void)
+static void leave_store(int number)
 {
-	signal(SIGSEGV, _exit);
-	*victim = 'X';
+	signal(number, SIG_DFL);
+	siglongjmp(faulted, number);
 }
 
-/* A child is given the mapping, so that it can die in this process's place. */
 static bool store(char *target)
 {
-	int status;
-
-	victim = target;
-	REQUIRE(!madvise(runtime.arena, WORLD_ARENA, MADV_DOFORK));
-	status = reap(spawn(store_to_victim));
-	CHECK(status == 0 || status == W_EXITCODE(SIGSEGV, 0));
-	return !status;
+	if (sigsetjmp(faulted, true))
+		return false;
+	signal(SIGSEGV, leave_store);
+	*target = 'X';
+	signal(SIGSEGV, SIG_DFL);
+	return true;
 }
 
 TEST(store)
