@@ -102,6 +102,8 @@ TEST(proc_pid_mem)
 
 static pid_t owner;
 
+static char *victim;
+
 static void poke_owner(void)
 {
 	int status;
