@@ -150,7 +150,7 @@ TEST(daemon_needs_no_right_to_the_device)
 	CHECK_QUIET(race_as_daemon);
 }
 
-/* Returns how many mappings of the device there are. */
+/* Returns how many mappings of the device there are. The arena's pieces are one. */
 static int find_mappings(void **last)
 {
 	FILE *maps = fopen("/proc/self/maps", "re");
@@ -158,9 +158,19 @@ static int find_mappings(void **last)
 	int count = 0;
 
 	REQUIRE(maps);
-	while (fgets(line, sizeof(line), maps))
-		if (strstr(line, "/dev/kobjc"))
-			count += sscanf(line, "%p", last);
+	while (fgets(line, sizeof(line), maps)) {
+		size_t offset;
+		char *start;
+
+		if (!strstr(line, "/dev/kobjc"))
+			continue;
+		REQUIRE(sscanf(line, "%p-%*x %*s %zx", (void **)&start,
+			       &offset) == 2);
+		if (count && start - offset == *last)
+			continue;
+		*last = start;
+		count++;
+	}
 	fclose(maps);
 	return count;
 }
