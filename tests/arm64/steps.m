@@ -20,13 +20,6 @@
 #define LINK_REGISTER 30
 #define WARMING_SENDS 4
 
-/* kobjc-inline leaves such a method to its probe. */
-#ifdef __clang__
-#define NOT_GUESSED __attribute__((noinline))
-#else
-#define NOT_GUESSED
-#endif
-
 typedef long sender(id receiver);
 
 struct walk {
@@ -46,11 +39,11 @@ __attribute__((objc_root_class))
 {
 	return 1;
 }
+@end
 
-- (long)unguessed NOT_GUESSED
-{
-	return 1;
-}
+/* It is added at run time, so kobjc-inline leaves it to its probe. */
+@interface Base (Added)
+- (long)unguessed;
 @end
 
 @interface Derived : Base
@@ -124,12 +117,12 @@ static IMP method(const char *name)
 		objc_getClass("Derived"), sel_registerName(name)));
 }
 
-static void check_acquires(sender *function, const char *name)
+static void check_acquires_the_method(sender *function)
 {
 	id receiver = class_createInstance(objc_getClass("Derived"), 0);
 
 	[receiver value];
-	CHECK_EQ(walk_through(function, receiver).acquired, method(name));
+	CHECK_EQ(walk_through(function, receiver).acquired, method("value"));
 }
 
 static long call_through_table(id receiver)
@@ -151,7 +144,7 @@ static long send_value(id receiver)
 
 TEST(a_send_acquires_the_method)
 {
-	check_acquires(send_value, "value");
+	check_acquires_the_method(send_value);
 }
 
 static long send_unguessed(id receiver)
@@ -161,12 +154,14 @@ static long send_unguessed(id receiver)
 
 TEST(so_does_one_that_is_not_guessed)
 {
-	check_acquires(send_unguessed, "unguessed");
+	class_addMethod(objc_getClass("Base"), @selector(unguessed),
+			method("value"), "q@:");
+	check_acquires_the_method(send_unguessed);
 }
 
 TEST(a_send_to_super_acquires_the_method)
 {
-	check_acquires((void *)method("inherited"), "value");
+	check_acquires_the_method((void *)method("inherited"));
 }
 
 int main(int argc, char **argv)

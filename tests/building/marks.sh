@@ -27,7 +27,7 @@ unmarked() {
 # without_landing_pad FILE: prints those of the functions on stdin that lack one.
 without_landing_pad() {
 	"$($CC -print-prog-name=objdump)" -d --no-show-raw-insn "$1" |
-		awk '/>:$/ { name = $2; getline; print name, $2 }' |
+		awk '/>:$/ && !/@plt>/ { name = $2; getline; print name, $2 }' |
 		grep -vE " ($landing_pad)$" | sed -E 's/^<([^@>]*).*/\1/' >lacking
 	grep -xFf lacking || :
 }

@@ -79,7 +79,3 @@ uninstall-guest:
 	cd '$(DESTDIR)$(PREFIX)/libexec/kobjc' 2>/dev/null || exit 0; \
 	rm -rf module init kobjc-kernel $(notdir $(GUEST_CONFIGS)) && \
 	rmdir --ignore-fail-on-non-empty "$$PWD"
-
-# The kobjc command runs in the guest. Its libraries' headers suit every CPU.
-$(B)/bin/kobjc: private TOOL_LDLIBS += $(call guest_libraries,$(TOOL_PACKAGES))
-$(B)/bin/kobjc: | $(KOBJC_KERNEL)

@@ -39,10 +39,11 @@ $(B)/obj/userspace/tools/%.c.o: userspace/tools/%.c Makefile
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(KOBJC): $(TOOL_OBJECTS)
+# A cross build has this machine's headers, which suit every CPU.
+$(KOBJC): $(TOOL_OBJECTS) | $(if $(CROSS),$(KOBJC_KERNEL))
 	$(call say,LD)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(LDFLAGS) -o $@ $^ $(TOOL_LDLIBS)
+	$(Q)$(CC) $(LDFLAGS) -o $@ $^ $(TOOL_LDLIBS) $(call guest_libraries,$(TOOL_PACKAGES))
 
 $(PRELOADS:%=$(B)/%): $(B)/libexec/kobjc/%.so: userspace/tools/preload/%.c \
 		userspace/tools/preload/%.h
