@@ -95,6 +95,10 @@ def by(key: str, items: list[Any]) -> dict[Any, Any]:
     return {item[key]: item for item in items}
 
 
+class Skip(Exception):
+    """Ends a case that cannot run here, and says why."""
+
+
 def run_cases(namespace: Mapping[str, Any]) -> None:
     """Runs each function whose name starts with test_, and prints TAP."""
     names = [name for name in namespace if name.startswith("test_")]
@@ -105,11 +109,14 @@ def run_cases(namespace: Mapping[str, Any]) -> None:
     failed = False
     print(f"1..{len(names)}")
     for number, name in enumerate(names, 1):
+        remark = ""
         try:
             namespace[name]()
+        except Skip as reason:
+            remark = f" # SKIP {reason}"
         except Exception:
             failed = True
             print(re.sub("(?m)^", "# ", traceback.format_exc().rstrip()))
             print("not ", end="")
-        print("ok", number, name.removeprefix("test_"), flush=True)
+        print("ok", number, name.removeprefix("test_") + remark, flush=True)
     sys.exit(failed)

@@ -12,6 +12,7 @@ import tempfile
 from harness import (
     KOBJC,
     ODD_NAMES,
+    Skip,
     as_nobody,
     by,
     expect,
@@ -85,8 +86,7 @@ def test_warm_sends_are_caught_and_then_given_back() -> None:
 
 def test_sends_whose_method_was_inlined_behind_a_guard() -> None:
     if not INLINE.exists():
-        print("# the plugin cannot be built here")
-        return
+        raise Skip("the plugin cannot be built here")
     assert b"_objc_update_guard" in INLINE.read_bytes()
     with Talker(INLINE) as talker:
         talker.do("flood", "flood")
