@@ -87,7 +87,7 @@ test_profile_reads_every_cpu() {
 
 # There the library answers each send from a memo, and not from a table.
 test_sends_under_thread_sanitizer_are_traced() {
-	local answer tracer
+	local answer said tracer
 
 	coproc exec "$KOBJC_BUILD/tests/tools/O2/talker-tsan"
 	pid=$!
@@ -95,10 +95,9 @@ test_sends_under_thread_sanitizer_are_traced() {
 	echo send send >&"${COPROC[1]}"
 	for _ in 1 2 3; do read -r -u "${COPROC[0]}"; done
 
-	mkfifo said
-	timeout 60 kobjc trace --selector pong --count 2 "$pid" >out 2>said &
+	exec {said}< <(timeout 60 kobjc trace --selector pong --count 2 -o out "$pid" 2>&1)
 	tracer=$!
-	read -r <said
+	read -r -u "$said"
 	echo send send >&"${COPROC[1]}"
 	for _ in 1 2; do read -r -u "${COPROC[0]}" answer; done
 	wait $tracer
