@@ -177,6 +177,35 @@ TEST(sends_to_many_subclasses_inside_initialize)
 	CHECK_EVENTS("initialize");
 }
 
+static Class bystander;
+
+static const void *table_of(Class cls)
+{
+	return ((const void *const *)cls)[2];
+}
+
+static long use_one_subclass(id self, SEL sel)
+{
+	if (bystander)
+		return 0;
+	bystander = fresh_class(self);
+	return [[bystander new] value];
+}
+
+/* Nothing keeps another thread from disposing of that subclass meanwhile. */
+TEST(end_of_initialize_stores_to_no_subclass)
+{
+	Class cls = fresh_class([Derived class]);
+	const void *no_table = table_of(cls);
+
+	add_method(metaclass(cls), @selector(initialize), use_one_subclass);
+	[cls class];
+	CHECK(table_of(cls) != no_table);
+	CHECK_EQ(table_of(bystander), no_table);
+	CHECK_EQ(table_of(metaclass(bystander)), no_table);
+	CHECK_REPEATS([bystander value] == 1);
+}
+
 static long resolve_second_time(id self, SEL sel, SEL wanted)
 {
 	static int calls;

@@ -2,8 +2,8 @@
 /*
  * The tables that the kernel offers. One that any thread may use goes into its
  * class. A private one belongs to a +initialize that this thread is running,
- * and when that ends it goes into its class or is forgotten. A signal handler on
- * the same thread may look for one at any point.
+ * and when that ends it is forgotten, unless it is that class's own. A signal
+ * handler on the same thread may look for one at any point.
  */
 
 #include <stdlib.h>
@@ -158,14 +158,12 @@ void kobjc_begin_private_tables(void *cls)
 	innermost = call;
 }
 
-static void publish(struct tables *tables)
+static void publish(struct tables *tables, void *cls)
 {
-	for (size_t i = 0; tables && i < tables->size; i++) {
-		struct slot *slot = &tables->slots[i];
+	struct slot *slot = probe(tables, cls);
 
-		if (slot->outlasts_call && holds_a_table(slot))
-			kobjc_front_end.set_table(slot->cls, slot->table);
-	}
+	if (slot->outlasts_call && holds_a_table(slot))
+		kobjc_front_end.set_table(cls, slot->table);
 }
 
 /* Calls inside it that a longjmp() has left go too, but they are not over. */
@@ -173,8 +171,14 @@ void kobjc_end_private_tables(void *cls)
 {
 	bool found = false;
 
-	if (innermost && innermost->cls == cls)
-		publish(innermost->tables);
+	/*
+	 * A message keeps this class alive, but not the subclasses that it has
+	 * used: another thread may be freeing one. Each gets its table by a miss.
+	 */
+	if (innermost && innermost->cls == cls && innermost->tables) {
+		publish(innermost->tables, cls);
+		publish(innermost->tables, *(void **)cls);
+	}
 
 	while (innermost && !found) {
 		struct call *call = innermost;
