@@ -44,7 +44,12 @@ int kobjc_fadvise(struct file *file, loff_t offset, loff_t length, int advice)
 	struct mm_struct *owner;
 	int fd;
 
+	BUILD_BUG_ON(KOBJC_PARK_OFFSET >= KOBJC_ARENA_PIECE);
+
 	if (!handle || advice != POSIX_FADV_WILLNEED)
+		return 0;
+	/* One madvise() comes here for each piece, and has room for one answer. */
+	if (offset >= KOBJC_ARENA_PIECE)
 		return 0;
 	/* A clone has no owner yet: its cookie is what allows adopting it, too. */
 	owner = READ_ONCE(handle->mm);

@@ -4,7 +4,7 @@
 #include "samples.h"
 #include "system.h"
 
-#define ARENA_SIZE MIB
+#define ARENA_SIZE (4 * KOBJC_ARENA_PIECE)
 #define TAIL_SIZE (KOBJC_PARK_OFFSET + KOBJC_ARENA_GRANULE)
 #define UNANSWERED (-12345)
 
@@ -71,6 +71,24 @@ static void reclaim_own(void)
 TEST(the_owner_gets_a_descriptor)
 {
 	CHECK_QUIET(reclaim_own);
+}
+
+static void advise_every_piece(void)
+{
+	int lowest;
+
+	start_with_mailbox();
+	REQUIRE(!madvise(runtime.arena, KOBJC_ARENA_PIECE, MADV_RANDOM));
+	lowest = lowest_free_descriptor();
+	post(runtime.cookie);
+	REQUIRE(!madvise(runtime.arena, ARENA_SIZE, MADV_WILLNEED));
+	CHECK(!close(mailbox->fd));
+	CHECK_EQ(lowest_free_descriptor(), lowest);
+}
+
+TEST(an_arena_in_pieces_gives_one_descriptor)
+{
+	CHECK_QUIET(advise_every_piece);
 }
 
 static void submit_bad_requests(void)
