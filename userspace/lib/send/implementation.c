@@ -7,10 +7,12 @@
 
 IMP class_getMethodImplementation(Class cls, SEL sel)
 {
+	IMP imp;
+
 	if (!cls || !sel)
 		return NULL;
-	return kobjc_find_imp(cls, sel, KOBJC_AS_IF_A_MESSAGE) ?:
-								 _objc_msgForward;
+	imp = kobjc_find_imp(cls, sel, KOBJC_AS_IF_A_MESSAGE);
+	return imp ?: _objc_msgForward;
 }
 
 BOOL class_respondsToSelector(Class cls, SEL sel)

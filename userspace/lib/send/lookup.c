@@ -74,8 +74,7 @@ static void call_resolver(const struct kobjc_lookup *reply, id subject)
 {
 	id receiver = resolver_self(reply, subject);
 	SEL sel = kobjc_pointer(reply->call_selector);
-	BOOL(*resolve)
-	(id receiver, SEL sel, SEL wanted) =
+	BOOL (*resolve)(id receiver, SEL sel, SEL wanted) =
 		(void *)kobjc_find_imp(receiver->isa, sel, KOBJC_AS_A_MESSAGE);
 
 	if (resolve)
