@@ -4,6 +4,7 @@
  * through wrappers, which count them. -fno-inline keeps guesses out.
  */
 #include "check.h"
+#include "stret.h"
 
 #include <objc/NSObject.h>
 #include <objc/message.h>
@@ -205,8 +206,9 @@ TEST(a_structure_in_memory_hits_and_calls_no_marker)
 	CHECK_FALLBACKS([object large].words[3] == 4, 0);
 	_objc_flush_caches(object_getClass(object));
 	CHECK_FALLBACKS([object large].words[3] == 4, 0);
-	objc_setForwardHandler(NULL, other_large);
-	CHECK_FALLBACKS([stranger large].words[3] == 8, 1);
+	/* On arm64 this is a plain send. */
+	objc_setForwardHandler(HAS_STRET ? NULL : other_large, other_large);
+	CHECK_FALLBACKS([stranger large].words[3] == 8, HAS_STRET);
 }
 
 TEST(a_send_to_super_hits_and_calls_no_miss_marker)
