@@ -19,7 +19,7 @@
 #define MAX_COMPARED 512
 
 /* The kernel must know of a method before anyone can change it. */
-static void realize(Class cls)
+static void require_realized(Class cls)
 {
 	struct kobjc_get_class request = { .subject = kobjc_address(cls) };
 
@@ -35,7 +35,7 @@ KOBJC_EXPORT Method *class_copyMethodList(Class cls, unsigned int *count)
 
 	if (!cls)
 		return (Method *)kobjc_result_finish(&result, count);
-	realize(cls);
+	require_realized(cls);
 
 	KOBJC_HOLD(kobjc_table_lock);
 	for (struct kobjc_method_list *list = cls->methods; list;
