@@ -15,15 +15,8 @@ struct c_large_object {
 	struct large (*const *vtable)(struct c_large_object *self, long sum);
 };
 
-/* clang-format off */
-#define DECLARE_FAR(receiver, name, i) \
-	- (long)name##Far:(long)sum; \
-	- (struct large)name##FarLarge:(long)sum;
-/* clang-format on */
-
-/* In a library. It also overrides every method of the root. */
+/* In a library. It overrides every method of the root, and has more. */
 @interface Far : Root
-ROUND(DECLARE_FAR)
 @end
 
 /* Its counterparts in C, whose functions are in the same library. */

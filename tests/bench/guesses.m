@@ -38,6 +38,16 @@
 #define LARGE_ENTRY(receiver, name, i) [i] = name##_large,
 /* clang-format on */
 
+/* clang-format off */
+#define DECLARE_FAR(receiver, name, i) \
+	- (long)name##Far:(long)sum; \
+	- (struct large)name##FarLarge:(long)sum;
+/* clang-format on */
+
+@interface Far (Methods)
+ROUND(DECLARE_FAR)
+@end
+
 @interface Heir : Root
 @end
 

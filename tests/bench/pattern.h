@@ -6,9 +6,12 @@
 #include "methods.h"
 #include "sample.h"
 
-#define SEND(receiver, name, i) sum = [receivers[receiver] name:sum];
+/* The steps of a round follow each other with nothing in between. */
+/* clang-format off */
+#define SEND(receiver, name, i) { sum = [receivers[receiver] name:sum]; }
 #define CALL(receiver, name, i) \
-	sum = receivers[receiver]->vtable[i](receivers[receiver], sum);
+	{ sum = receivers[receiver]->vtable[i](receivers[receiver], sum); }
+/* clang-format on */
 
 /* Defines a function that makes @sends sends, going round @count receivers. */
 #define PATTERN(function, array, STEP, round_sum)                              \
@@ -16,11 +19,9 @@
 	{                                                                      \
 		long sum = 0;                                                  \
 		long next = 0;                                                 \
-                                                                               \
 		for (long left = sends; left > 0; left -= METHOD_COUNT) {      \
 			__typeof__(*(array)) *receivers                        \
 				__attribute__((unused)) = (array) + next;      \
-                                                                               \
 			ROUND(STEP)                                            \
 			next += ROUND_RECEIVERS;                               \
 			next = next < count ? next : 0;                        \

@@ -98,7 +98,7 @@ done
 test_another_clang_is_told_why_not() {
 	command -v clang-14 >/dev/null || skip 'no clang-14'
 	expect_status 1 clang-14 "${flags[@]}" -O2 -c unseen.m
-	expect_in err '^error: kobjc-inline needs clang-(19|22)'
+	expect_in err '^error: kobjc-inline was not built for this clang: use clang-(19|22),'
 }
 
 run_cases

@@ -14,7 +14,7 @@ $(call test_program,stress/stress,main.m sender.m expect.m exchange.m fork.m \
 	$(STRESS_FLAGS),,visitor)
 
 TESTS_DEBUG += $(STRESS)
-TESTS_QEMU += $(STRESS)
+TESTS_QEMU += $(STRESS) $(filter %/inline/stress,$(call test_paths,stress/stress))
 TESTS_QEMU_6_12 += $(STRESS)
 
 PACKAGES_stress += $(PACKAGES)

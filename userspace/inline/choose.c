@@ -43,8 +43,8 @@ static get_info_fn *load_plugin(void)
 		return dlsym(plugin, "llvmGetPassPluginInfo");
 
 	fprintf(stderr,
-		"error: kobjc-inline needs %s: use that, or the package kobjc (%s)\n",
-		KOBJC_CLANGS, dlerror());
+		"error: kobjc-inline was not built for this clang: use %s, or the package kobjc (%s)\n",
+		KOBJC_CLANG, dlerror());
 	exit(1);
 }
 

@@ -19,10 +19,8 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include "guard.h"
-#include "probe.h"
-
-using namespace llvm;
+#include "guard.hh"
+#include "probe.hh"
 
 /* Programs carry these, so they are promised: see Documentation/inline.rst. */
 enum { GUARD_CLASS = 0, GUARD_IMP = 8, GUARD_KEY = 16, OPEN_KEY = 2 };
@@ -134,7 +132,7 @@ static bool follows(const Join &join, CallBase *call)
 {
 	BasicBlock *block = call->getParent();
 
-	return block == join.block &&
+	return join.block && block == join.block &&
 	       std::distance(block->getFirstNonPHIIt(), call->getIterator()) <=
 		       MAX_GAP;
 }

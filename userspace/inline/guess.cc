@@ -12,9 +12,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "guess.h"
-
-using namespace llvm;
+#include "guess.hh"
 
 /* In instructions of IR. Documentation/inline.rst states these. */
 enum {

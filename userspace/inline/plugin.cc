@@ -12,10 +12,8 @@
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "guard.h"
-#include "probe.h"
-
-using namespace llvm;
+#include "guard.hh"
+#include "probe.hh"
 
 /* Few passes follow ours, so it tidies up after itself. */
 static void tidy(Function &function, FunctionAnalysisManager &analyses,

@@ -9,9 +9,7 @@
  */
 #include <llvm/IR/MDBuilder.h>
 
-#include "probe.h"
-
-using namespace llvm;
+#include "probe.hh"
 
 /* Programs carry these, so they are promised: see Documentation/inline.rst. */
 enum {

@@ -3,9 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/TargetParser/Triple.h>
 
-#include "send.h"
-
-using namespace llvm;
+#include "send.hh"
 
 static const Messenger messengers[] = {
 	{ "objc_msgSend", false, false },

@@ -8,6 +8,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+using namespace llvm;
+
 /* A function that clang calls to send a message. */
 struct Messenger {
 	const char *name;
@@ -18,26 +20,26 @@ struct Messenger {
 };
 
 struct Send {
-	llvm::CallBase *call;
+	CallBase *call;
 	const Messenger *messenger;
 	/* Which argument is the receiver, or the struct objc_super. */
 	unsigned int first;
 
-	llvm::Value *subject() const
+	Value *subject() const
 	{
 		return call->getArgOperand(first);
 	}
 
-	llvm::Value *selector() const
+	Value *selector() const
 	{
 		return call->getArgOperand(first + 1);
 	}
 };
 
-std::optional<Send> as_send(llvm::Instruction &instruction);
-llvm::SmallVector<Send> sends_in(llvm::Function &function);
+std::optional<Send> as_send(Instruction &instruction);
+SmallVector<Send> sends_in(Function &function);
 
 /* What @value is loaded from, if that is a variable in @section. */
-llvm::GlobalVariable *loaded_from(llvm::Value *value, llvm::StringRef section);
+GlobalVariable *loaded_from(Value *value, StringRef section);
 
 #endif /* KOBJC_INLINE_SEND_H */

@@ -5,15 +5,15 @@
 
 #include <llvm/IR/PassManager.h>
 
-#include "send.h"
+#include "send.hh"
 
 /* As many as _objc_update_guard() takes. */
 constexpr unsigned int MAX_GUESSES = 2;
 
-using Guesses = llvm::SmallVector<llvm::Function *, MAX_GUESSES>;
+using Guesses = SmallVector<Function *, MAX_GUESSES>;
 
 /* For the sends of @module that are worth it, and that its budget allows. */
-llvm::DenseMap<llvm::CallBase *, Guesses>
-guess_methods(llvm::Module &module, llvm::FunctionAnalysisManager &analyses);
+DenseMap<CallBase *, Guesses> guess_methods(Module &module,
+					    FunctionAnalysisManager &analyses);
 
 #endif /* KOBJC_INLINE_GUESS_H */
