@@ -348,20 +348,72 @@ FRESH_TEST(a_class_without_the_method_forwards)
 	warm(send_count, [Stranger new], 9);
 }
 
-FRESH_TEST(the_guard_follows_the_class_to_a_larger_table)
+static void outgrow_table(Class cls)
 {
-	Counter *counter = [Counter new];
-	void **table = (void **)[Counter class] + 2, *first;
+	void **table = (void **)cls + 2, *first = *table;
 
-	warm(send_count, counter, 1);
-	first = *table;
-	for (int i = 0; *table == first; i++) {
+	for (int i = 0; __atomic_load_n(table, __ATOMIC_RELAXED) == first;
+	     i++) {
 		char name[16];
 
 		snprintf(name, sizeof(name), "absent%d", i);
-		class_respondsToSelector([Counter class],
-					 sel_registerName(name));
+		class_respondsToSelector(cls, sel_registerName(name));
 	}
+}
+
+static bool is_swizzled;
+
+/* Returns whether every send ran a method that it was free to run. */
+static void *send_until_swizzled(void *object)
+{
+	for (;;) {
+		bool is_late = __atomic_load_n(&is_swizzled, __ATOMIC_ACQUIRE);
+		long result = [(id)object other];
+
+		if (result != 2 || is_late)
+			return (void *)(long)(result == 9);
+		__atomic_add_fetch(&spins, 1, __ATOMIC_RELAXED);
+	}
+}
+
+static void await_sends(void)
+{
+	long start = __atomic_load_n(&spins, __ATOMIC_RELAXED);
+
+	while (__atomic_load_n(&spins, __ATOMIC_RELAXED) < start + 100)
+		sched_yield();
+}
+
+/* They share one guard, and race to arm it again each time. */
+FRESH_TEST(threads_send_through_a_flush_a_new_table_and_a_swizzle)
+{
+	pthread_t threads[2];
+	void *was_right;
+
+	for (int i = 0; i < 2; i++)
+		REQUIRE(!pthread_create(&threads[i], NULL, send_until_swizzled,
+					[Counter new]));
+	for (int round = 0; round < 10; round++) {
+		await_sends();
+		_objc_flush_caches([Counter class]);
+	}
+	await_sends();
+	outgrow_table([Counter class]);
+	await_sends();
+	replace([Counter class], @selector(other), nine);
+	__atomic_store_n(&is_swizzled, true, __ATOMIC_RELEASE);
+	for (int i = 0; i < 2; i++) {
+		REQUIRE(!pthread_join(threads[i], &was_right));
+		CHECK(was_right);
+	}
+}
+
+FRESH_TEST(the_guard_follows_the_class_to_a_larger_table)
+{
+	Counter *counter = [Counter new];
+
+	warm(send_count, counter, 1);
+	outgrow_table([Counter class]);
 	CHECK_INLINED(send_count, counter, 1);
 	CHECK(is_guarded(send_count, counter));
 	replace([Counter class], @selector(count), nine);

@@ -54,6 +54,9 @@ $(foreach release,$(INLINE_RELEASES), \
 	$(eval $(call inline_clang_test,$(release),linked-without-plugin,linked.m apart.m, \
 		-fpass-plugin=$(INLINE_PLUGIN) -DLINKER_HAS_PLUGIN=0 $(INLINE_LTO))))
 
+# UML has one CPU, and cannot show a race.
+TESTS_QEMU += $(if $(INLINE_FILES),$(B)/tests/inline/$(INLINE_CLANG)/guess)
+
 TESTS_UML += $(if $(INLINE_FILES),tests/inline/other-tables.sh)
 
 tests/inline/other-tables.sh: | $(B)/tests/inline/hide-tables.so \

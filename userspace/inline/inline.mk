@@ -29,7 +29,7 @@ INLINE_CXXFLAGS := -std=c++17 -fno-exceptions -fno-rtti -fPIC -fvisibility-inlin
 all: $(INLINE_FILES)
 
 INLINE_CLANGS := $(subst $() , or ,$(INLINE_RELEASES:%=clang-%))
-INLINE_CFLAGS := -D_GNU_SOURCE -DKOBJC_CLANGS='"$(INLINE_CLANGS)"' $(WARNINGS)
+INLINE_CFLAGS := -D_GNU_SOURCE -DKOBJC_CLANG='"$(INLINE_CLANG)"' $(WARNINGS)
 
 # $(call inline_rules,DIRECTORY,FLAGS)
 #
@@ -37,7 +37,7 @@ INLINE_CFLAGS := -D_GNU_SOURCE -DKOBJC_CLANGS='"$(INLINE_CLANGS)"' $(WARNINGS)
 # symbols come from the clang or the lld that loads the plugin.
 define inline_rules
 $(1)/kobjc-inline-%.so: userspace/inline/plugin.cc $(INLINE_PARTS) \
-		$(wildcard userspace/inline/*.h)
+		$(wildcard userspace/inline/*.hh)
 	$$(call say,CXX)
 	@mkdir -p $$(@D)
 	$$(Q)clang-$$* $(2) --driver-mode=g++ $$(CPPFLAGS) $$(INLINE_CXXFLAGS) \
