@@ -31,6 +31,9 @@ TESTS_QEMU := $(filter-out $(LINKING)/gold/no-pie $(LINKING)/gold-gc/no-pie,$(TE
 TESTS_HOST := tests/building/marks.sh tests/reflection/exports.sh
 $(foreach list,UML QEMU_6_12 DEBUG HOST_QEMU,$(eval TESTS_$(list) :=))
 
+# Most of these are sized for UML, where the program runs at native speed.
+TEST_TIMEOUT ?= 1800
+
 ifneq ($(CROSS),)
 # What the tests need in the guest is unpacked only for those that are run.
 # $(call guest_needs,TESTS,PACKAGES)
@@ -50,8 +53,7 @@ $(ARM64_GNUSTEP): private GNU_TEST_FLAGS += $(call guest_libraries,gnustep-base-
 
 arm64_variants = $(foreach variant,$(TEST_VARIANTS),$(1:%=$(TEST_BUILD)/objects/$(variant)/%))
 ARM64_LIBCXX := $(call arm64_variants,cxx-llvm libguest-llvm.so)
-$(ARM64_LIBCXX): private TEST_FLAGS += $(call guest_libraries,libc++-dev libc++abi-dev) \
-	-Wl,--no-warn-search-mismatch
+$(ARM64_LIBCXX): private TEST_FLAGS += $(call guest_libraries,libc++-dev libc++abi-dev)
 
 ARM64_TSAN := $(call arm64_variants,hand-overs)
 $(ARM64_TSAN): private TEST_FLAGS += \

@@ -51,7 +51,8 @@ guest_usr = $$($(KOBJC_KERNEL) usr $(1))
 # $(call guest_libraries,PACKAGES): flags for a cross build to link with them. The
 # compiler searches its own C library first.
 guest_libraries = $(if $(CROSS),$$(for usr in $(call guest_usr,$(1)); do \
-	echo -Wl,-L$$usr/lib/$(TRIPLET) -Wl,-rpath-link,$$usr/lib/$(TRIPLET); done))
+	printf -- '-Wl$(comma)-L%s -Wl$(comma)-rpath-link=%s ' $$usr/lib/$(TRIPLET) $$usr/lib/$(TRIPLET) \
+		$$usr/lib $$usr/lib; done) -Wl$(comma)--no-warn-search-mismatch)
 
 $(GUEST_CONFIGS): $(GUEST_DIR)/%: userspace/guest/%
 	$(Q)install -D -m 644 $< $@
