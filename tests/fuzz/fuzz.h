@@ -310,6 +310,10 @@ void finish_trace(const struct call *call);
 void check_trace(const struct view *view);
 void close_trace(void);
 
+/* reclaim.c: a file descriptor from the arena's mapping */
+
+void reclaim_descriptor(struct call *call);
+
 /* arguments.c: values for the fields of requests */
 
 void must_fail(struct call *call);

@@ -331,10 +331,22 @@ static void build_dispose_pair(struct call *call)
 {
 	const struct kobjc_class_record *cls;
 
+	call->request.header.flags = one_in(3) ? KOBJC_DISPOSE_CHECK : 0;
 	call->request.subject.cls = choose_class_with(KOBJC_CLASS_ALLOCATED);
 	cls = find_class(runtime.view, call->request.subject.cls);
 	if (cls && !(cls->flags & KOBJC_CLASS_ALLOCATED))
 		must_give(call, EINVAL);
+}
+
+static void finish_dispose_pair(const struct call *call)
+{
+	static struct view now;
+
+	if (call->disturbed ||
+	    call->request.header.flags != KOBJC_DISPOSE_CHECK)
+		return;
+	take_view(&now, runtime.own.fd, runtime.view->half_count);
+	check_same(runtime.view, &now, true);
 }
 
 static void build_duplicate(struct call *call)
@@ -488,7 +500,7 @@ const struct kind kinds[] = {
 	KIND(FLUSH, subject, 1, build_flush, NULL),
 	KIND(ALLOCATE_PAIR, allocate_pair, 4, build_allocate_pair, NULL),
 	KIND(REGISTER_PAIR, register_pair, 3, build_register_pair, NULL),
-	KIND(DISPOSE_PAIR, subject, 3, build_dispose_pair, NULL),
+	KIND(DISPOSE_PAIR, subject, 3, build_dispose_pair, finish_dispose_pair),
 	KIND(DUPLICATE, duplicate, 3, build_duplicate, NULL),
 	KIND(SET_SUPERCLASS, set_superclass, 4, build_set_superclass, NULL),
 	KIND(SET_VERSION, set_version, 1, build_set_version, NULL),
@@ -502,6 +514,7 @@ const struct kind kinds[] = {
 	{ "PLANTED_FAULT", KOBJC_IOC_MAP_IMAGES,
 	  sizeof(struct kobjc_map_images), 6, build_planted_fault, NULL },
 	{ .name = "THREAD_EXIT", .weight = 1, .build = end_thread },
+	{ .name = "RECLAIM", .weight = 2, .build = reclaim_descriptor },
 };
 
 const unsigned int kind_count = ARRAY_SIZE(kinds);
