@@ -254,9 +254,6 @@ OBJC_ROOT_CLASS
 }
 @end
 
-@implementation Seed
-@end
-
 @interface Fixed : NSObject
 @property long leaves;
 @end
@@ -276,6 +273,10 @@ OBJC_ROOT_CLASS
 @end
 
 @implementation Twig
+@end
+
+/* So would clang 22 below any root, if it had seen this by now. */
+@implementation Seed
 @end
 
 @interface Stump : NSObject
