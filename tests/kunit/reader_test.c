@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Misses that search and fill without the lock. */
 
+#include <linux/delay.h>
 #include <linux/iopoll.h>
 
 #include "class/cache.h"
@@ -259,6 +260,72 @@ static void reader_that_is_overtaken_stores_nothing(struct kunit *test)
 	KUNIT_EXPECT_TRUE(test, store_after(NULL));
 }
 
+static void need_two_cpus(void)
+{
+	if (num_online_cpus() < 2)
+		kunit_skip(fake.test, "a reader cannot sleep, so needs a CPU");
+}
+
+#define SPIN_UNTIL(condition)                                      \
+	({                                                         \
+		unsigned long deadline = jiffies + FAKE_PATIENCE;  \
+		bool held;                                         \
+		do {                                               \
+			cpu_relax();                               \
+			held = (condition);                        \
+		} while (!held && time_before(jiffies, deadline)); \
+		held;                                              \
+	})
+
+static void change_waits_for_a_fill_to_end(struct kunit *test)
+{
+	struct kobjc_subject flush = { .cls = sym("Root") };
+	struct fake_thread *thread = fake_thread_start();
+	u64 table = warm_family(), key = fake_selector("first"), imp;
+	struct kobjc_class *leaf = kobjc_class_find(fake.rt, sym("Leaf"));
+	bool began;
+
+	need_two_cpus();
+	spin_lock(kobjc_fill_lock(fake.rt, leaf));
+	fake_post(thread, KOBJC_IOC_FLUSH, &flush);
+	began = SPIN_UNTIL(kobjc_readers_are_blocked(fake.rt));
+	mdelay(50);
+	imp = fake_probe(table, key);
+	spin_unlock(kobjc_fill_lock(fake.rt, leaf));
+
+	KUNIT_EXPECT_TRUE(test, began);
+	EXPECT_TEXT(fake_text(imp), "Root-first");
+	MUST(fake_collect(thread, FAKE_PATIENCE));
+	EXPECT_TEXT(cached(table, "first"), "(miss)");
+}
+
+/* It is KASAN that would find it gone. */
+static void method_outlasts_its_image_for_a_reader(struct kunit *test)
+{
+	struct kobjc_unmap_image request = { .image = sym("plugin") };
+	struct fake_thread *thread = fake_thread_start();
+	struct kobjc_method_ref method;
+	struct kobjc_class *sub;
+	bool gone;
+	u64 imp;
+
+	need_two_cpus();
+	warm_family();
+	attach();
+	sub = kobjc_class_find(fake.rt, sym("Sub"));
+	method = kobjc_search_class(sub, fake_selector("a") - FAKE_ARENA, NULL);
+
+	rcu_read_lock();
+	fake_post(thread, KOBJC_IOC_UNMAP_IMAGE, &request);
+	gone = SPIN_UNTIL(READ_ONCE(fake.rt->stats.images) == 1);
+	imp = READ_ONCE(method.entry->imp);
+	rcu_read_unlock();
+
+	KUNIT_EXPECT_TRUE(test, gone);
+	EXPECT_TEXT(fake_text(imp), "Later-a");
+	MUST(fake_collect(thread, FAKE_PATIENCE));
+}
+
 static struct kunit_case reader_cases[] = {
 	KUNIT_CASE(miss_is_filled_while_the_lock_is_held),
 	KUNIT_CASE(miss_is_filled_while_a_fork_waits),
@@ -269,6 +336,8 @@ static struct kunit_case reader_cases[] = {
 	KUNIT_CASE(long_search_is_left_to_the_lock),
 	KUNIT_CASE(answer_that_is_not_stored_is_checked_too),
 	KUNIT_CASE(reader_that_is_overtaken_stores_nothing),
+	KUNIT_CASE(change_waits_for_a_fill_to_end),
+	KUNIT_CASE(method_outlasts_its_image_for_a_reader),
 	{}
 };
 
