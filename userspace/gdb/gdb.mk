@@ -32,7 +32,7 @@ gdb_hook = parent=$$(realpath -ms --relative-to="$$(dirname '$(1)')" '$(2)/$(dir
 $(addprefix $(B)/,$(GDB_HOOKS) $(GDB_LOADER)): userspace/gdb/autoload.py userspace/gdb/gdb.mk
 	$(Q)$(call gdb_hook,$@,$(B))
 
-INSTALLED_GDB_HOOKS = $(addprefix $(GDB_AUTO_LOAD)$(PREFIX:/=)/,$(GDB_HOOKS))
+GDB_HOOK_DIR = $(GDB_AUTO_LOAD)$(PREFIX:/=)
 
 .PHONY: install-gdb uninstall-gdb
 install-guest: install-gdb
@@ -41,13 +41,14 @@ uninstall-guest: uninstall-gdb
 install-gdb:
 	$(if $(filter /%,$(PREFIX)),,$(error PREFIX must be an absolute path))
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/$(GDB_PACKAGE)' $(GDB_MODULES)
-	$(foreach file,$(INSTALLED_GDB_HOOKS) $(PREFIX)/$(GDB_LOADER), \
-		$(call gdb_hook,$(file),$(PREFIX),$(DESTDIR)) &&) true
+	$(foreach hook,$(GDB_HOOKS), \
+		$(call gdb_hook,$(GDB_HOOK_DIR)/$(hook),$(PREFIX),$(DESTDIR)) &&) \
+		$(call gdb_hook,$(PREFIX)/$(GDB_LOADER),$(PREFIX),$(DESTDIR))
 
 uninstall-gdb:
 	rm -rf '$(DESTDIR)$(PREFIX)/share/kobjc/gdb'
-	rm -f $(foreach file,$(INSTALLED_GDB_HOOKS),'$(DESTDIR)$(file)')
-	for dir in $(PREFIX)/share/kobjc \
-			$(addprefix $(GDB_AUTO_LOAD)$(PREFIX)/,$(GNU_DIR) $(dir $(GNU_DIR))); do \
-		[ ! -d '$(DESTDIR)'$$dir ] || rmdir --ignore-fail-on-non-empty '$(DESTDIR)'$$dir; \
+	rm -f $(foreach hook,$(GDB_HOOKS),'$(DESTDIR)$(GDB_HOOK_DIR)/$(hook)')
+	for dir in '$(DESTDIR)$(PREFIX)/share/kobjc' \
+			$(foreach sub,$(GNU_DIR) $(dir $(GNU_DIR)),'$(DESTDIR)$(GDB_HOOK_DIR)/$(sub)'); do \
+		[ ! -d "$$dir" ] || rmdir --ignore-fail-on-non-empty "$$dir"; \
 	done
