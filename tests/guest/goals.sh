@@ -1,6 +1,5 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# shellcheck disable=SC2016 # the mocks expand what is quoted here
 # Which tests the make goals run, and how .ci/run adds them up.
 . "$(dirname "$0")/tap.sh"
 
@@ -32,7 +31,7 @@ test_words_select_and_exclude() {
 
 test_help_names_real_goals() {
 	run_make help | awk '/^  / { print $1 }' | sort >named
-	run_make -p help | sed -n 's/^\.PHONY: //p' | tr ' ' '\n' | sort -u >goals
+	{ run_make -p help; run_make -p help ARCH=arm64; } | sed -n 's/^\.PHONY: //p' | tr ' ' '\n' | sort -u >goals
 	expect_in named '^test-all$'
 	expect 'unknown goals' "$(comm -23 named goals)" ''
 	expect 'unnamed tests' "$(comm -13 named goals | grep ^test)" ''
@@ -43,21 +42,28 @@ expect_ci() {
 	mkdir -p tree/.ci mocks
 	cp "$KOBJC_SOURCE/.ci/run" tree/.ci
 	ln -sf /bin/true tree/.ci/packages
-	printf '#!/bin/sh\ncase $1 in test) echo %s;; test-all) echo %s;; *) exit %s;; esac\n' \
-		"$3" "$4" "${5-0}" >mocks/make
+	cat >mocks/make <<-END
+		#!/bin/sh
+		case \$1 in
+		test) echo $3 ;;
+		test-all) echo $4 ;;
+		test-share) echo 10 passed, 0 failed ;;
+		*) exit ${5-0} ;;
+		esac
+	END
 	chmod +x mocks/make
 	PATH=$PWD/mocks:$PATH expect_status "$1" tree/.ci/run
 	expect 'last line' "$(tail -n 1 out)" "$2"
 }
 
-test_ci_adds_up_both_runs() {
+test_ci_adds_up_all_runs() {
 	local good='3 passed, 0 failed, 1 skipped'
 
-	expect_ci 0 '7 passed, 0 failed' "$good" '4 passed, 0 failed'
-	expect_ci 1 '4 passed, 2 failed' '1 passed, 2 failed' "$good"
-	expect_ci 1 '3 passed, 1 failed' "$good" 'a compiler error'
-	expect_ci 1 '3 passed, 1 failed' '0 passed, 0 failed' "$good"
-	expect_ci 1 '6 passed, 1 failed' "$good" "$good" 1
+	expect_ci 0 '17 passed, 0 failed' "$good" '4 passed, 0 failed'
+	expect_ci 1 '14 passed, 2 failed' '1 passed, 2 failed' "$good"
+	expect_ci 1 '13 passed, 1 failed' "$good" 'a compiler error'
+	expect_ci 1 '13 passed, 1 failed' '0 passed, 0 failed' "$good"
+	expect_ci 1 '16 passed, 1 failed' "$good" "$good" 1
 }
 
 run_cases
