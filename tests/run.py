@@ -7,10 +7,10 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Lock
+from threading import Lock, local
 
 import tap
 from tap import Case, Verdict
@@ -52,7 +52,8 @@ class Runner:
         self.totals: Counter[Verdict] = Counter()
         self.failed: list[str] = []
         self.reporting = Lock()
-        self.last_report: dict[Group, float] = {}
+        # For each thread, when its test began.
+        self.started = local()
 
     def name_of(self, test: Path) -> str:
         for top in (self.build, SOURCE):
@@ -88,8 +89,8 @@ class Runner:
         self, group: Group, name: str, cases: list[Case], log: Path | None = None
     ) -> None:
         now = time.monotonic()
-        seconds = now - self.last_report[group]
-        self.last_report[group] = now
+        seconds = now - self.started.at
+        self.started.at = now
         with self.reporting:
             self.show(f"{group.name}:{name}", cases, log, seconds)
 
@@ -119,6 +120,7 @@ class Runner:
         sys.stdout.flush()
 
     def run_kunit(self, group: Group) -> None:
+        self.started.at = time.monotonic()
         log = self.log_of(group, "tests/kunit")
         with log.open("w") as output:
             status = subprocess.call(
@@ -177,18 +179,14 @@ class Runner:
         return tests[done + 1 :]
 
     def run_group(
-        self, group: Group, kunit: bool, tests: list[Path], tracing: list[Path]
+        self, group: Group, tests: list[Path], tracing: list[Path], one_thread: bool
     ) -> None:
-        self.last_report[group] = time.monotonic()
-        if kunit:
-            self.run_kunit(group)
+        self.started.at = time.monotonic()
         wanted = dict.fromkeys(test.absolute() for test in tests)
         apart = {test.absolute() for test in tracing if group.guest}
-        for one_thread in (False, True):
-            left = [test for test in wanted if (test in apart) == one_thread]
-            options = ["--one-thread"] if one_thread else []
-            while left:
-                left = self.run_batch(group, left, options)
+        left = [test for test in wanted if (test in apart) == one_thread]
+        while left:
+            left = self.run_batch(group, left, ["--one-thread"] if one_thread else [])
 
     def summarize(self) -> int:
         passed, failed, skipped = (self.totals[verdict] for verdict in Verdict)
@@ -216,16 +214,18 @@ def main() -> int:
 
     runner = Runner(args.build.absolute(), args.timeout, args.verbose)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        runs = [
-            pool.submit(
-                runner.run_group,
-                group,
-                name in args.kunit,
-                getattr(args, name),
-                args.tracing,
-            )
-            for name, group in GROUPS.items()
-        ]
+
+        def start_groups(one_thread: bool) -> list[Future[None]]:
+            return [
+                pool.submit(
+                    runner.run_group, group, vars(args)[name], args.tracing, one_thread
+                )
+                for name, group in GROUPS.items()
+            ]
+
+        runs = start_groups(one_thread=False)
+        runs += [pool.submit(runner.run_kunit, GROUPS[name]) for name in args.kunit]
+        runs += start_groups(one_thread=True)
     for run in runs:
         run.result()
     return runner.summarize()
