@@ -5,6 +5,8 @@
  * KOBJC_ADDRESS_BITS	the width of an address that mmap() gives unasked
  * KOBJC_TAG_BITS	how many of a pointer's top bits the CPU ignores
  * KOBJC_MAX_PAGE_SIZE	which every page size divides
+ * KOBJC_GNU_FIELD_ALIGNMENT
+ *			the most that GCC's runtime aligns a structure's field
  * KOBJC_FEATURES	the branch protection that the assembly keeps, as the
  *			value of the ELF property KOBJC_FEATURES_PROPERTY
  *

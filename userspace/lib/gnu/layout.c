@@ -5,10 +5,8 @@
 #include <stdalign.h>
 #include <string.h>
 
+#include "arch/cpu.h"
 #include "encoding.h"
-
-/* A vector is aligned no further than this inside a structure. */
-#define MAX_FIELD_ALIGNMENT 16
 
 /* Programs allocate this, and may read it. Sizes are in bits. */
 struct objc_struct_layout {
@@ -58,8 +56,8 @@ static unsigned int field_alignment(const char *field)
 	if (*field == 'b')
 		read_bit_field(field, &position, &field);
 	alignment = measure(field).alignment;
-	if (alignment > MAX_FIELD_ALIGNMENT)
-		alignment = MAX_FIELD_ALIGNMENT;
+	if (alignment > KOBJC_GNU_FIELD_ALIGNMENT)
+		alignment = KOBJC_GNU_FIELD_ALIGNMENT;
 	return alignment * CHAR_BIT;
 }
 
