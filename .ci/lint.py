@@ -14,7 +14,7 @@ from pathlib import Path
 Command = list[str]
 
 COMPILED = (".c", ".m", ".cc", ".mm")
-FORMATTED = (*COMPILED, ".h")
+FORMATTED = (*COMPILED, ".h", ".hh")
 MODULE = ("Kbuild", "Kconfig", "kmod/", "include/uapi/", "tests/kunit/")
 FILES_PER_JOB = 8
 
