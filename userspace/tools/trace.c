@@ -182,7 +182,7 @@ static bool has_class(const struct tree *tree, const char *name)
 	return false;
 }
 
-/* Keeps no descriptor of the runtime, which would outlast the process. */
+/* Keeps no file descriptor of the runtime: it would outlast the process. */
 static void attach(struct session *session, pid_t pid)
 {
 	const char *name = session->options->class_name;
