@@ -226,7 +226,8 @@ def main() -> None:
     print_table(groups, options.runtimes)
 
     files = {"results.json": results_json(groups, samples)}
-    sends = [r for rows in groups.values() for r in rows if r.unit == "x vtable"]
+    compared = groups.get("sends", []) + groups.get("variety", [])
+    sends = [row for row in compared if row.unit == "x vtable"]
     if sends:
         files["sends.svg"] = chart(sends)
     for name, text in files.items():
