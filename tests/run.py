@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: MIT
-"""Runs groups of tests, one guest a group. tests.mk has the rules."""
+"""Runs groups of tests in their guests. tests.mk has the rules."""
 
 import argparse
+import math
 import os
 import subprocess
 import sys
 import time
 from collections import Counter
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock, local
@@ -16,6 +18,8 @@ import tap
 from tap import Case, Verdict
 
 SOURCE = Path(__file__).resolve().parent.parent
+# A longer group is divided, so that every CPU has work to the end.
+TESTS_PER_BOOT = 40
 BOOT_SECONDS = 600
 SHOWN_LINES = 200
 # A test that runs make must not inherit this run's goals and jobs.
@@ -34,8 +38,8 @@ GROUPS = {
     group.name: group
     for group in (
         Group("debug", ("--kernel", "debug"), 600),
-        Group("uml", ("--guest", "uml"), 120),
         Group("host", (), 900),
+        Group("uml", ("--guest", "uml"), 120),
         Group("host-qemu", (), 1800),
         Group("qemu", ("--kernel", "6.1"), 300),
         Group("qemu-6.12", ("--kernel", "6.12"), 300),
@@ -178,15 +182,10 @@ class Runner:
         self.report(group, names[done], [tap.failure(why)], logs[done])
         return tests[done + 1 :]
 
-    def run_group(
-        self, group: Group, tests: list[Path], tracing: list[Path], one_thread: bool
-    ) -> None:
+    def run_tests(self, group: Group, tests: list[Path], options: list[str]) -> None:
         self.started.at = time.monotonic()
-        wanted = dict.fromkeys(test.absolute() for test in tests)
-        apart = {test.absolute() for test in tracing if group.guest}
-        left = [test for test in wanted if (test in apart) == one_thread]
-        while left:
-            left = self.run_batch(group, left, ["--one-thread"] if one_thread else [])
+        while tests:
+            tests = self.run_batch(group, tests, options)
 
     def summarize(self) -> int:
         passed, failed, skipped = (self.totals[verdict] for verdict in Verdict)
@@ -197,6 +196,19 @@ class Runner:
         tail = f", {skipped} skipped" if skipped else ""
         print(f"{passed} passed, {failed} failed{tail}")
         return 1 if failed or not self.totals else 0
+
+
+def boots(
+    group: Group, tests: list[Path], tracing: list[Path]
+) -> Iterator[tuple[list[Path], list[str]]]:
+    """Divides a group into the tests and options of each boot."""
+    wanted = dict.fromkeys(test.absolute() for test in tests)
+    apart = {test.absolute() for test in tracing if group.guest}
+    others = [test for test in wanted if test not in apart]
+    count = math.ceil(len(others) / TESTS_PER_BOOT)
+    for first in range(count):
+        yield others[first::count], []
+    yield [test for test in wanted if test in apart], ["--one-thread"]
 
 
 def main() -> int:
@@ -214,18 +226,12 @@ def main() -> int:
 
     runner = Runner(args.build.absolute(), args.timeout, args.verbose)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-
-        def start_groups(one_thread: bool) -> list[Future[None]]:
-            return [
-                pool.submit(
-                    runner.run_group, group, vars(args)[name], args.tracing, one_thread
-                )
-                for name, group in GROUPS.items()
-            ]
-
-        runs = start_groups(one_thread=False)
-        runs += [pool.submit(runner.run_kunit, GROUPS[name]) for name in args.kunit]
-        runs += start_groups(one_thread=True)
+        runs = []
+        for name, group in GROUPS.items():
+            if name in args.kunit:
+                runs.append(pool.submit(runner.run_kunit, group))
+            for tests, options in boots(group, getattr(args, name), args.tracing):
+                runs.append(pool.submit(runner.run_tests, group, tests, options))
     for run in runs:
         run.result()
     return runner.summarize()

@@ -2,12 +2,12 @@
 #
 # A fragment in tests/*/ adds executables, built or scripts, to these lists:
 #
-#   TESTS_UML        one boot of UML
+#   TESTS_UML        in UML
 #   TESTS_HOST       on this machine, without the module; it may boot UML
-#   TESTS_QEMU       one boot of Debian's Linux 6.1, with two CPUs
-#   TESTS_QEMU_6_12  one boot of Debian's Linux 6.12, with two CPUs
-#   TESTS_BACKPORTS  one boot of the newest Linux in Debian's backports
-#   TESTS_DEBUG      one boot of the debug kernel, with two CPUs
+#   TESTS_QEMU       in Debian's Linux 6.1, with two CPUs
+#   TESTS_QEMU_6_12  in Debian's Linux 6.12, with two CPUs
+#   TESTS_BACKPORTS  in the newest Linux in Debian's backports
+#   TESTS_DEBUG      in the debug kernel, with two CPUs
 #   TESTS_HOST_QEMU  on this machine, for a test that needs one of those four
 #
 # "make test" runs the first two lists, and "make test-all" runs them all.
