@@ -29,7 +29,7 @@ TESTS_QEMU := $(ARM64_TESTS) $(if $(INLINE_FILES),$(call test_file,arm64/steps,i
 # gold gives a library's function no one address in such a program.
 TESTS_QEMU := $(filter-out $(LINKING)/gold/no-pie $(LINKING)/gold-gc/no-pie,$(TESTS_QEMU))
 TESTS_HOST := tests/building/marks.sh tests/reflection/exports.sh
-$(foreach list,UML QEMU_6_12 DEBUG HOST_QEMU,$(eval TESTS_$(list) :=))
+$(foreach list,UML QEMU_6_12 BACKPORTS DEBUG HOST_QEMU,$(eval TESTS_$(list) :=))
 
 # Most of these are sized for UML, where the program runs at native speed.
 TEST_TIMEOUT ?= 1800
