@@ -13,7 +13,6 @@
 	sum = [receivers[receiver] name##FarLarge:sum].sum;
 #define CALL_LARGE(receiver, name, i) \
 	sum = receivers[receiver]->vtable[i](receivers[receiver], sum).sum;
-#define SEND_TO_SUPER(receiver, name, i) sum = [super name:sum];
 
 /* One send in a loop, with no neighbour. */
 #define ALONE(function, array, STEP)                                           \
@@ -56,12 +55,7 @@ ROUND(LARGE_METHOD)
 
 - (void)sendToSuper:(long)sends
 {
-	long sum = 0;
-
-	for (long left = sends; left > 0; left -= METHOD_COUNT) {
-		ROUND(SEND_TO_SUPER)
-	}
-	REQUIRE(sum == sends / METHOD_COUNT * ROUND_SUM);
+	SUPER_PATTERN(sends);
 }
 @end
 

@@ -9,6 +9,7 @@
 /* The steps of a round follow each other with nothing in between. */
 /* clang-format off */
 #define SEND(receiver, name, i) { sum = [receivers[receiver] name:sum]; }
+#define SEND_TO_SUPER(receiver, name, i) { sum = [super name:sum]; }
 #define CALL(receiver, name, i) \
 	{ sum = receivers[receiver]->vtable[i](receivers[receiver], sum); }
 /* clang-format on */
@@ -28,5 +29,15 @@
 		}                                                              \
 		REQUIRE(sum == sends / METHOD_COUNT * (round_sum));            \
 	}
+
+/* The body of a method that makes @sends sends to super. */
+#define SUPER_PATTERN(sends)                                                \
+	do {                                                                \
+		long sum = 0;                                               \
+		for (long left = (sends); left > 0; left -= METHOD_COUNT) { \
+			ROUND(SEND_TO_SUPER)                                \
+		}                                                           \
+		REQUIRE(sum == (sends) / METHOD_COUNT * ROUND_SUM);         \
+	} while (0)
 
 #endif /* KOBJC_BENCH_PATTERN_H */

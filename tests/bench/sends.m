@@ -29,7 +29,6 @@ static struct c_object *c_objects[MAX_PARTS * PART_CLASSES];
 #define JUMP_FIRST(receiver, name, i) JUMP(0, FIRST_METHOD, 0)
 #define SEND_FIRST(receiver, name, i) SEND(0, FIRST_METHOD, 0)
 #define CALL_FIRST(receiver, name, i) CALL(0, FIRST_METHOD, 0)
-#define SEND_TO_SUPER(receiver, name, i) sum = [super name:sum];
 #define SEND_TO_CLASS(receiver, name, i) sum = [Factory name:sum];
 
 PATTERN(send_each, objects, SEND, ROUND_SUM)
@@ -47,12 +46,7 @@ PATTERN(send_to_class, objects, SEND_TO_CLASS, ROUND_SUM)
 @implementation Heir
 - (void)sendToSuper:(long)sends
 {
-	long sum = 0;
-
-	for (long left = sends; left > 0; left -= METHOD_COUNT) {
-		ROUND(SEND_TO_SUPER)
-	}
-	REQUIRE(sum == sends / METHOD_COUNT * ROUND_SUM);
+	SUPER_PATTERN(sends);
 }
 @end
 
