@@ -6,7 +6,11 @@
  * to kmemleak, on the debug kernel.
  */
 
+#include <glob.h>
+#include <libgen.h>
+#include <limits.h>
 #include <sched.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -42,10 +46,30 @@ static void visit_every_cpu(void)
 	REQUIRE(!sched_setaffinity(0, sizeof(all), &all));
 }
 
+/*
+ * From Linux 6.18, what kfree_rcu() is given may wait in a per-CPU "sheaf", still
+ * charged, until that is full. Shrinking its cache sends it on its way.
+ */
+static void flush_sheaves(void)
+{
+	char shrink[PATH_MAX];
+	glob_t caches;
+
+	if (glob("/sys/kernel/slab/*/sheaf_capacity", 0, NULL, &caches))
+		return;
+	for (size_t i = 0; i < caches.gl_pathc; i++) {
+		snprintf(shrink, sizeof(shrink), "%s/shrink",
+			 dirname(caches.gl_pathv[i]));
+		write_number(shrink, 1);
+	}
+	globfree(&caches);
+}
+
 /* Setting the limit also makes the CPUs give back what they hold in stock. */
 static long charged_after_reclaim(void)
 {
 	visit_every_cpu();
+	flush_sheaves();
 	write_number(CGROUP "/memory.high", 0);
 	return read_number(CGROUP "/memory.current", "");
 }
@@ -65,12 +89,31 @@ static void run_workload(void (*body)(void))
 	CHECK_EQ(reap(spawn(run_in_cgroup)), 0);
 }
 
+static void allocate_in_cgroup(void)
+{
+	join_cgroup();
+	close(eventfd(0, 0));
+}
+
+/*
+ * On newer kernels, an object that is freed while the CPU's stock is locked adds
+ * to the cgroup's prepaid bytes, without limit. Whole pages of those are given
+ * back only when a CPU without stock next allocates or frees for the cgroup.
+ */
+static void refund_prepaid_bytes(void)
+{
+	charged_after_reclaim();
+	write_number(CGROUP "/memory.high", LONG_MAX);
+	CHECK_EQ(reap(spawn(allocate_in_cgroup)), 0);
+}
+
 static void check_nothing_is_left(void)
 {
 	/* Each CPU gives back whole pages, and their remainders can add up. */
 	long remainders = (sysconf(_SC_NPROCESSORS_ONLN) - 1) * PAGE;
 
 	AWAIT(!module_users());
+	refund_prepaid_bytes();
 	AWAIT(charged_after_reclaim() <= remainders);
 	remove_cgroup();
 }
