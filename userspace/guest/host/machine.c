@@ -24,10 +24,14 @@ enum { CHANNEL_IN_FD = 3, CHANNEL_OUT_FD, CONSOLE_FD, FIRST_UNUSED_FD };
 
 /* UML gives the place of a fault at the level of information. */
 #define UML_KERNEL_ARGUMENTS "kobjc_guest=uml con=null ssl=null loglevel=7"
-/* The last four spare the guest work that is slow or unreliable under TCG. */
-#define QEMU_KERNEL_ARGUMENTS                        \
-	"kobjc_guest=qemu console=" QEMU_CONSOLE " " \
-	"loglevel=5 mitigations=off no_timer_check cryptomgr.notests"
+/*
+ * Those after loglevel spare the guest work that is slow or unreliable under
+ * TCG. A booting kernel patches its code, and QEMU may leave another CPU with a
+ * stale translation, so it is init that starts the second one.
+ */
+#define QEMU_KERNEL_ARGUMENTS                                   \
+	"kobjc_guest=qemu console=" QEMU_CONSOLE " loglevel=5 " \
+	"mitigations=off no_timer_check cryptomgr.notests maxcpus=1 noreplace-smp"
 
 #if IS_ARM64
 #define QEMU "qemu-system-aarch64"

@@ -151,6 +151,8 @@ int main(void)
 	must(clock_settime(CLOCK_REALTIME, &request.header.now));
 	switch_to_host_root(uml);
 	start_loopback();
+	if (!uml)
+		write_setting("/sys/devices/system/cpu/cpu1/online", "1");
 	if (*request.module)
 		load_module(request.module, request.parameters);
 
