@@ -314,7 +314,9 @@ static void renew(uint64_t *answer, uint64_t generation, void *value)
 {
 	if (answer[ANSWER_GENERATION] >= generation)
 		return;
-	WRITE(answer[ANSWER_VALUE], (uintptr_t)value);
+	/* A reader of the old generation may get it, and what it refers to. */
+	__atomic_store_n(&answer[ANSWER_VALUE], (uintptr_t)value,
+			 __ATOMIC_RELEASE);
 	__atomic_store_n(&answer[ANSWER_GENERATION], generation,
 			 __ATOMIC_RELEASE);
 }
