@@ -96,16 +96,35 @@ TEST(an_address_beyond_the_shadow_is_fatal)
 
 #ifdef __aarch64__
 /* As HWASan and glibc's memory tagging give out. */
+static id with_tag(const void *pointer, uintptr_t tag)
+{
+	return (id)((uintptr_t)pointer | tag << 56);
+}
+
 TEST(a_pointer_may_have_a_tag_in_its_top_byte)
 {
 	id obj = [NSObject new];
-	id tagged = (id)((uintptr_t)obj | 0xa5UL << 56);
+	id tagged = with_tag(obj, 0xa5);
 
 	CHECK_EQ([tagged retain], tagged);
 	CHECK_EQ([obj retainCount], 2);
 	[tagged release];
 	CHECK_EQ([obj retainCount], 1);
 	[obj release];
+}
+
+TEST(weak_references_and_associations_ignore_a_tag)
+{
+	id obj = [NSObject new], value = new_probe("value"), weak;
+
+	objc_initWeak(&weak, with_tag(obj, 0xa5));
+	objc_setAssociatedObject(with_tag(obj, 0x3c), "key", value,
+				 OBJC_ASSOCIATION_RETAIN_NONATOMIC);
+	[value release];
+	CHECK_EQ(objc_getAssociatedObject(obj, "key"), value);
+	[obj release];
+	CHECK_EVENTS("~value");
+	CHECK(!weak);
 }
 #endif
 

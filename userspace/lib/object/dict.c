@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "kernel/report.h"
+#include "shadow/shadow.h"
 
 #define MIN_CAPACITY 4
 
@@ -100,10 +101,15 @@ void kobjc_dict_drain(struct kobjc_dict *dict, void (*visit)(void *value))
 	*dict = (struct kobjc_dict){};
 }
 
+static const void *key_of(const void *owner)
+{
+	return (const void *)kobjc_untagged(owner);
+}
+
 void *kobjc_dicts_get(const struct kobjc_dict *dicts, const void *owner,
 		      const void *key)
 {
-	const struct kobjc_dict *inner = kobjc_dict_get(dicts, owner);
+	const struct kobjc_dict *inner = kobjc_dict_get(dicts, key_of(owner));
 
 	return inner ? kobjc_dict_get(inner, key) : NULL;
 }
@@ -111,24 +117,24 @@ void *kobjc_dicts_get(const struct kobjc_dict *dicts, const void *owner,
 void *kobjc_dicts_set(struct kobjc_dict *dicts, const void *owner,
 		      const void *key, void *value)
 {
-	struct kobjc_dict *inner = kobjc_dict_get(dicts, owner);
+	struct kobjc_dict *inner = kobjc_dict_get(dicts, key_of(owner));
 	void *old;
 
 	if (!inner) {
 		if (!value)
 			return NULL;
 		inner = kobjc_must(calloc(1, sizeof(*inner)));
-		kobjc_dict_set(dicts, owner, inner);
+		kobjc_dict_set(dicts, key_of(owner), inner);
 	}
 	old = kobjc_dict_set(inner, key, value);
 	if (!inner->count)
-		free(kobjc_dict_set(dicts, owner, NULL));
+		free(kobjc_dict_set(dicts, key_of(owner), NULL));
 	return old;
 }
 
 struct kobjc_dict kobjc_dicts_take(struct kobjc_dict *dicts, const void *owner)
 {
-	struct kobjc_dict *inner = kobjc_dict_set(dicts, owner, NULL);
+	struct kobjc_dict *inner = kobjc_dict_set(dicts, key_of(owner), NULL);
 	struct kobjc_dict taken = inner ? *inner : (struct kobjc_dict){};
 
 	free(inner);

@@ -37,7 +37,7 @@ void kobjc_dict_drain(struct kobjc_dict *dict, void (*visit)(void *value));
 
 /*
  * For a dict whose values are dicts: the two functions above on the inner dict
- * for @owner, which exists only while it has entries.
+ * for @owner, which exists only while it has entries. An owner's tag is ignored.
  */
 void *kobjc_dicts_get(const struct kobjc_dict *dicts, const void *owner,
 		      const void *key);

@@ -34,9 +34,14 @@ void kobjc_unlock_stripes(const void *first, const void *second)
 		kobjc_unlock_stripe(kobjc_stripe_of(second));
 }
 
+static bool is_loan_of(const struct kobjc_loan *loan, id obj)
+{
+	return kobjc_untagged(loan->obj) == kobjc_untagged(obj);
+}
+
 static struct kobjc_loan *find_loan(struct kobjc_loan *loan, id obj)
 {
-	while (loan && loan->obj != obj)
+	while (loan && !is_loan_of(loan, obj))
 		loan = loan->next;
 	return loan;
 }
@@ -98,7 +103,7 @@ void kobjc_unlock_and_release(struct kobjc_stripe *stripe, id obj)
 static bool lent_to_another_thread(struct kobjc_stripe *stripe, id obj)
 {
 	for (struct kobjc_loan *loan = stripe->loans; loan; loan = loan->next)
-		if (loan->obj == obj &&
+		if (is_loan_of(loan, obj) &&
 		    !pthread_equal(loan->borrower, pthread_self()))
 			return true;
 	return false;

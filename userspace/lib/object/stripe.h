@@ -44,8 +44,9 @@ extern KOBJC_HIDDEN size_t kobjc_stripe_mask;
 
 static inline struct kobjc_stripe *kobjc_stripe_of(const void *address)
 {
-	return &kobjc_stripes[(kobjc_hash_address(address) >> 58) &
-			      kobjc_stripe_mask];
+	uint64_t hash = kobjc_hash_address((void *)kobjc_untagged(address));
+
+	return &kobjc_stripes[hash >> 58 & kobjc_stripe_mask];
 }
 
 static inline struct kobjc_stripe *kobjc_lock_stripe(const void *address)
