@@ -2,19 +2,28 @@
 /*
  * A stop takes a thread out of KOBJC_IOC_WAIT, so the module no longer knows of
  * it. The thread's registers still hold the request that it will send again.
+ * arm64's Linux forgets the system call before it stops a thread, and shows only
+ * the stack pointer. There the request is found by the library's mark.
  */
 
 #include <dirent.h>
 #include <linux/kobjc.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
-#include <sys/uio.h>
 
+#include "dispatch/wait.h"
+#include "memory.h"
 #include "process.h"
 #include "stopped.h"
 
-/* As /proc/TID/syscall starts. */
+/* The stack that ioctl() takes, with room for a sanitizer's wrapper of it. */
+#define MAX_WAIT_DEPTH 4096
+
+/* As /proc/TID/syscall starts, in an ioctl() and outside any call. */
 enum { NUMBER, DESCRIPTOR, COMMAND, ARGUMENT, WORDS };
+enum { STACK = 1 };
+#define NO_SYSTEM_CALL (-1UL)
 
 static bool read_system_call(pid_t thread, unsigned long words[WORDS])
 {
@@ -33,23 +42,35 @@ static bool read_system_call(pid_t thread, unsigned long words[WORDS])
 	return next;
 }
 
+/* The address of the request that is marked nearest above @stack, or zero. */
+static uint64_t marked_request(pid_t thread, uint64_t stack)
+{
+	uint64_t word;
+
+	for (uint64_t at = stack; at - stack < MAX_WAIT_DEPTH;
+	     at += sizeof(word))
+		if (READ(thread, word, remote(at)) &&
+		    word == kobjc_wait_mark(at))
+			return at + offsetof(struct kobjc_marked_wait, request);
+	return 0;
+}
+
 /* Zero unless @thread was stopped in a wait. */
 static uint64_t awaited_class(pid_t thread)
 {
 	struct kobjc_subject request;
-	struct iovec local = { &request, sizeof(request) }, remote = local;
 	unsigned long words[WORDS];
+	uint64_t at = 0;
 
-	if (!is_stopped(thread) || !read_system_call(thread, words) ||
-	    words[NUMBER] != SYS_ioctl ||
-	    (unsigned int)words[COMMAND] != KOBJC_IOC_WAIT)
+	if (!is_stopped(thread) || !read_system_call(thread, words))
 		return 0;
 
-	remote.iov_base = (void *)words[ARGUMENT];
-	if (process_vm_readv(thread, &local, 1, &remote, 1, 0) !=
-	    sizeof(request))
-		return 0;
-	return request.cls;
+	if (words[NUMBER] == NO_SYSTEM_CALL)
+		at = marked_request(thread, words[STACK]);
+	else if (words[NUMBER] == SYS_ioctl &&
+		 (unsigned int)words[COMMAND] == KOBJC_IOC_WAIT)
+		at = words[ARGUMENT];
+	return at && READ(thread, request, remote(at)) ? request.cls : 0;
 }
 
 void find_stopped_waiters(pid_t pid, waiter_fn *found, void *context)

@@ -2,6 +2,7 @@
 /* The calling thread's part in +initialize. */
 
 #include <errno.h>
+#include <string.h>
 
 #include "initialize.h"
 #include "kernel/device.h"
@@ -10,6 +11,7 @@
 #include "kernel/request.h"
 #include "kernel/sanitizer.h"
 #include "offer.h"
+#include "wait.h"
 
 static void end_call(void *cls, const char *how)
 {
@@ -56,15 +58,20 @@ void kobjc_call_initialize(struct kobjc_lookup *reply, const void *sel)
 /* The reply has nothing to store, so it need not pass the fork gate. */
 void kobjc_wait_for_initialize(void *cls)
 {
-	struct kobjc_subject request = {
-		.header.size = sizeof(request),
-		.cls = kobjc_address(cls),
+	struct kobjc_marked_wait wait = {
+		.mark = kobjc_wait_mark(kobjc_address(&wait)),
+		.request.header.size = sizeof(wait.request),
+		.request.cls = kobjc_address(cls),
 	};
-	int error = kobjc_device_send(KOBJC_IOC_WAIT, &request.header);
+	struct kobjc_header *header = &wait.request.header;
+	int error = kobjc_device_send(KOBJC_IOC_WAIT, header);
+
+	/* The stack keeps its bytes after the return. */
+	explicit_bzero(&wait.mark, sizeof(wait.mark));
 
 	/* A cycle that closed since the lookup is found here. */
-	if (request.header.status & KOBJC_STATUS_NOTICES)
+	if (header->status & KOBJC_STATUS_NOTICES)
 		kobjc_print_notices();
 	if (error != -EINTR)
-		kobjc_die_on(error, &request.header, "wait for +initialize");
+		kobjc_die_on(error, header, "wait for +initialize");
 }
