@@ -17,6 +17,7 @@ from harness import (
     NOBODY,
     ODD_NAMES,
     PROGRAMS,
+    Skip,
     as_nobody,
     await_condition,
     by,
@@ -234,6 +235,8 @@ def test_only_who_may_ptrace_inspects() -> None:
 
 
 def test_a_process_whose_main_thread_has_exited() -> None:
+    if [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] < [6, 9]:
+        raise Skip("this needs Linux 6.9; stock.sh checks the error")
     nobody = as_nobody()
     with Subject(HEADLESS="", USER_ID=str(NOBODY), TRACEABLE="") as headless:
         status = Path(f"/proc/{headless.pid}/status")
