@@ -22,7 +22,8 @@ $(TEST_BUILD)/arm64/gnu/steps: tests/arm64/steps.m tests/runtime/check.h | $(GNU
 	$(Q)$(CC) -O2 -std=gnu11 $(TEST_FLAGS) -o $@ $< $$($(PKG_CONFIG_KOBJC) --libs kobjc-gnu)
 
 ARM64_SUITES := $(addprefix $(TEST_BUILD)/,runtime/% objects/% reflection/% uapi/% building/% \
-	inline/%) tests/runtime/% tests/inline/% tests/gnu/% tests/tools/stock.sh
+	inline/%) tests/runtime/% tests/inline/% tests/gnu/% tests/tools/% \
+	$(addprefix tests/debug/,cores.sh gdb.sh zombies.sh)
 
 TESTS_QEMU := $(ARM64_TESTS) $(if $(INLINE_FILES),$(call test_file,arm64/steps,inline)) \
 	$(filter $(ARM64_SUITES),$(sort $(TESTS_UML) $(TESTS_QEMU)))
@@ -42,28 +43,41 @@ guest_needs = $(eval $(1): | $(2:%=guest-package/%))
 guest-package/%: $(KOBJC_KERNEL)
 	$(Q)$(KOBJC_KERNEL) usr $* >/dev/null
 
+# dot finds its plug-ins in a list that its package's script would have made.
+.PHONY: guest-graphviz
+guest-graphviz: guest-package/graphviz $(GUEST)
+	$(Q)$(KOBJC_RUN) --no-module dot -c
+
 $(call guest_needs,$(filter tests/gnu/%,$(TESTS_QEMU)),libobjc4)
 $(call guest_needs,$(addprefix tests/gnu/,debian.sh failures.sh) tests/arm64/gnu.sh,unar)
 $(call guest_needs,tests/gnu/failures.sh tests/tools/stock.sh,util-linux mount)
 $(call guest_needs,tests/gnu/sanitizer.sh,libtsan2)
 $(call guest_needs,tests/tools/stock.sh,linux-perf)
+$(call guest_needs,$(filter tests/tools/%.py,$(TESTS_QEMU)),python3)
+tests/tools/inspecting.py: | guest-graphviz
+$(call guest_needs,tests/tools/backtrace.sh,gdb)
+$(call guest_needs,tests/tools/valgrind.sh,valgrind binutils)
+$(call guest_needs,$(filter tests/debug/%,$(TESTS_QEMU)),gdb binutils unar)
 
 ARM64_GNUSTEP := $(addprefix $(GNU_TESTS)/gcc/,foundation Extra.bundle/Extra)
 $(ARM64_GNUSTEP): private GNU_TEST_FLAGS += $(call guest_libraries,gnustep-base-runtime)
+$(DEBUG_TESTS)/gnustep/freed: private GNUSTEP_FLAGS += $(call guest_libraries,gnustep-base-runtime)
 
 arm64_variants = $(foreach variant,$(TEST_VARIANTS),$(1:%=$(TEST_BUILD)/objects/$(variant)/%))
 ARM64_LIBCXX := $(call arm64_variants,cxx-llvm libguest-llvm.so)
 $(ARM64_LIBCXX): private TEST_FLAGS += $(call guest_libraries,libc++-dev libc++abi-dev)
 
-ARM64_TSAN := $(call arm64_variants,hand-overs)
+ARM64_TSAN := $(call arm64_variants,hand-overs) $(call test_file,tools/talker-tsan,O2)
 $(ARM64_TSAN): private TEST_FLAGS += \
 	-resource-dir=$(call guest_usr,libclang-rt-14-dev libclang-common-14-dev)/lib/clang/14
 
-$(ARM64_GNUSTEP) $(ARM64_LIBCXX) $(ARM64_TSAN): | $(KOBJC_KERNEL)
+$(ARM64_GNUSTEP) $(DEBUG_TESTS)/gnustep/freed $(ARM64_LIBCXX) $(ARM64_TSAN): | $(KOBJC_KERNEL)
 
 ARM64_OBJC := gobjc-aarch64-linux-gnu
-PACKAGES_test := binutils lld mold libc++-dev libgnustep-base-dev zip \
+PACKAGES_test = binutils lld mold libc++-dev libgnustep-base-dev zip \
 	gobjc++-aarch64-linux-gnu
+else
+PACKAGES_test += libclang-rt-dev
 endif
 
 # Between them, these reach all the code that arm64 has of its own.

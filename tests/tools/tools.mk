@@ -19,7 +19,7 @@ TALKERS := $(foreach variant,O2 $(filter inline,$(TEST_VARIANTS)) gnu, \
 $(call test_file,tools/talker,gnu): tests/tools/talker.m | $(GNU_LIBRARY)
 	$(call say,OBJC)
 	@mkdir -p $(@D)
-	$(Q)gcc -std=gnu11 -O1 $(TEST_FLAGS) -o $@ $< -lobjc -Wl,-rpath,$(dir $(GNU_LIBRARY))
+	$(Q)$(CROSS_COMPILE)gcc -std=gnu11 -O1 $(TEST_FLAGS) -o $@ $< -lobjc -Wl,-rpath,$(dir $(GNU_LIBRARY))
 
 tests/tools/inspecting.py tests/tools/stock.sh: | $(call test_file,tools/subject,O0)
 tests/tools/profiling.py tests/tools/stock.sh: | $(call test_file,tools/launcher,O0)
