@@ -14,9 +14,14 @@ if [[ ${2:-} != inside ]]; then
 	insmod "$kernel/root/lib/modules/$release/kernel/fs/overlayfs/overlay.ko"
 	top=/dev/shm/overlay
 	mkdir $top && mount -t tmpfs -o size=2g,mode=755 none $top
-	mkdir $top/{upper,work,root}
-	mount -t overlay -o lowerdir=/,upperdir=$top/upper,workdir=$top/work \
-		none $top/root
+	mkdir $top/root
+	# /usr is a mount of its own, and the only one whose files are cached.
+	for part in / /usr; do
+		changes=$(mktemp -d -p $top)
+		mkdir "$changes"/{upper,work}
+		mount -t overlay -o "lowerdir=$part,upperdir=$changes/upper,workdir=$changes/work" \
+			none $top/root$part
+	done
 	for part in dev proc sys; do
 		mount --bind /$part $top/root/$part
 	done
@@ -35,8 +40,11 @@ as() {
 }
 
 test_1_packages_install() {
-	mkdir -p "/lib/modules/$release"
-	ln -s "$kernel/build" "/lib/modules/$release/build"
+	local deb
+
+	for deb in "$kernel"/debs/linux-{headers,kbuild}-*.deb; do
+		dpkg-deb --fsys-tarfile "$deb" | tar -x -C / --keep-directory-symlink
+	done
 	cp "$kernel/root/lib/modules/$release"/modules.{builtin*,order} \
 		"/lib/modules/$release"
 
