@@ -73,15 +73,17 @@ install-dkms: $(KOBJC_KERNEL) $(GUEST_DIR)/module
 PACKAGES_deb += $(PACKAGES) $(INLINE_PACKAGES) build-essential debhelper dh-dkms
 DEB_TREE := $(B)/deb/kobjc-$(VERSION)
 
-# The packages are built from a copy of the tree, and left in $(B)/deb.
+# The packages are built from a copy of the tree, and left in $(B)/deb. debhelper
+# changes HOME for some steps, so a cross build must be told where the cache is.
 .PHONY: deb
-deb:
+deb: $(KOBJC_KERNEL)
 	$(Q)rm -rf $(B)/deb && mkdir -p $(DEB_TREE)
 	$(Q)cp -r Makefile Kbuild Kconfig README.md .ci Documentation include kmod tests \
 		userspace userspace/packaging/debian $(DEB_TREE)
 	$(Q)sed -e 's/@VERSION@/$(VERSION)/' -e "s/@DATE@/$$(date -R)/" \
 		userspace/packaging/changelog.in > $(DEB_TREE)/debian/changelog
-	$(Q)cd $(DEB_TREE) && env -u MAKEFLAGS -u MAKELEVEL -u B -u PREFIX -u DESTDIR \
+	$(Q)env -C $(DEB_TREE) -u MAKEFLAGS -u MAKELEVEL -u B -u PREFIX -u DESTDIR \
+		$(if $(CROSS),KOBJC_CACHE="$$($(KOBJC_KERNEL) cache)") \
 		dpkg-buildpackage --build=binary --no-sign \
 		$(if $(CROSS),--host-type=$(TRIPLET) --no-check-builddeps)
 	$(Q)ls $(B)/deb/*.deb
