@@ -58,6 +58,8 @@ tests/tools/inspecting.py: | guest-graphviz
 $(call guest_needs,tests/tools/backtrace.sh,gdb)
 $(call guest_needs,tests/tools/valgrind.sh,valgrind binutils)
 $(call guest_needs,$(filter tests/debug/%,$(TESTS_QEMU)),gdb binutils unar)
+$(call guest_needs,test-deb,adduser build-essential clang dkms gdb gnustep-base-runtime mount \
+	pkg-config systemd udev util-linux)
 
 ARM64_GNUSTEP := $(addprefix $(GNU_TESTS)/gcc/,foundation Extra.bundle/Extra)
 $(ARM64_GNUSTEP): private GNU_TEST_FLAGS += $(call guest_libraries,gnustep-base-runtime)

@@ -42,11 +42,14 @@ as() {
 test_1_packages_install() {
 	local deb
 
-	for deb in "$kernel"/debs/linux-{headers,kbuild}-*.deb; do
+	for deb in "$kernel"/debs/linux-headers-*.deb "$debs"/debian/linux-kbuild-*.deb; do
 		dpkg-deb --fsys-tarfile "$deb" | tar -x -C / --keep-directory-symlink
 	done
 	cp "$kernel/root/lib/modules/$release"/modules.{builtin*,order} \
 		"/lib/modules/$release"
+
+	# A cross build's guest has other packages than the host.
+	cp "$debs/debian/status" /var/lib/dpkg
 
 	# Only its files: its scripts expect systemd to be running.
 	dpkg -x "$debs"/debian/udev_*.deb udev
@@ -102,7 +105,7 @@ test_5_only_those_who_ask_get_our_libobjc() {
 	expect 'in the cache' "$(ldconfig -p | grep kobjc/gnu)" ''
 	echo '{ key = value; }' >list
 	expect_status 0 as member env LD_DEBUG=files plparse list
-	expect_in err 'calling init: (/usr)?/lib/x86_64-linux-gnu/libobjc.so.4'
+	expect_in err "calling init: (/usr)?/lib/$(uname -m)-linux-gnu/libobjc.so.4"
 	expect_status 0 as member env LD_DEBUG=files kobjc-run --gnu plparse list
 	expect_in err 'calling init: /usr/lib/kobjc/gnu/libobjc.so.4'
 }
