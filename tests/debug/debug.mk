@@ -12,8 +12,7 @@ $(call test_program,debug/freed,freed.m)
 $(call test_program,debug/freed-asan,freed.m,-fsanitize=address)
 
 debug_cc-gcc = $(CROSS_COMPILE)gcc -std=gnu11 -Wno-attributes
-debug_cc-clang = $(CLANG) -fobjc-runtime=gcc \
-	-idirafter "$$($(CROSS_COMPILE)gcc -print-file-name=include)"
+debug_cc-clang = $(CLANG) $(CLANG_GNU_FLAGS)
 debug_cc-gnustep = $(debug_cc-gcc) -DGNUSTEP
 
 # $(call debug_gnu,BUILD,PROGRAM,SOURCE[,FLAGS])

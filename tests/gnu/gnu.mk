@@ -8,13 +8,15 @@ GNU_TEST_FLAGS := -O1 -g -D_GNU_SOURCE -Iinclude/uapi -Iuserspace/lib -pthread \
 	-fexceptions $(WARNINGS) -Wno-unused-parameter
 GNUSTEP_FLAGS := -isystem /usr/include/GNUstep -fconstant-string-class=NSConstantString \
 	-l:libgnustep-base.so.1.28
+# For clang to compile for GCC's runtime, whose headers are among gcc's own.
+CLANG_GNU_FLAGS = -fobjc-runtime=gcc \
+	-idirafter "$$($(CROSS_COMPILE)gcc -print-file-name=include)"
 
 gnu_cc-gcc = $(CROSS_COMPILE)gcc $(GNU_TEST_FLAGS) -Wno-unused-but-set-parameter \
 	$(if $(filter %.m,$^),-std=gnu11 -fobjc-exceptions -Wno-protocol) \
 	$(if $(filter %.mm,$^),-fobjc-call-cxx-cdtors)
 # Categories hide their classes' methods on purpose, and -forward:: has its name.
-gnu_cc-clang = $(CLANG) $(GNU_TEST_FLAGS) -fobjc-runtime=gcc \
-	-idirafter "$$($(CROSS_COMPILE)gcc -print-file-name=include)" \
+gnu_cc-clang = $(CLANG) $(GNU_TEST_FLAGS) $(CLANG_GNU_FLAGS) \
 	-Wno-objc-protocol-method-implementation -Wno-missing-selector-name
 
 # $(call gnu_test,COMPILER,FILE,SOURCES[,FLAGS])
