@@ -3,7 +3,7 @@
 # Each area of the tree keeps its rules in a fragment of its own. Kbuild reads
 # the Kbuild file and never this one.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 # CPUs have the kernel's names. HOST_ARCH is the one that make runs on.
 HOST_ARCH := $(subst aarch64,arm64,$(shell uname -m))

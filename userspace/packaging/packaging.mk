@@ -78,7 +78,7 @@ DEB_TREE := $(B)/deb/kobjc-$(VERSION)
 .PHONY: deb
 deb: $(KOBJC_KERNEL)
 	$(Q)rm -rf $(B)/deb && mkdir -p $(DEB_TREE)
-	$(Q)cp -r Makefile Kbuild Kconfig README.md .ci Documentation include kmod tests \
+	$(Q)cp -r Makefile Kbuild Kconfig README.md CHANGELOG .ci Documentation include kmod tests \
 		userspace userspace/packaging/debian $(DEB_TREE)
 	$(Q)sed -e 's/@VERSION@/$(VERSION)/' -e "s/@DATE@/$$(date -R)/" \
 		userspace/packaging/changelog.in > $(DEB_TREE)/debian/changelog
