@@ -18,6 +18,9 @@ from pathlib import Path
 # A file, the file that it uses, and what it uses there.
 Use = tuple[Path, Path, str]
 
+# clang refers to these from any function that has a cleanup.
+IMPLICIT_SYMBOLS = ("__objc_personality_v0", "objc_terminate")
+
 
 def includes(top: Path, source: Path) -> Iterator[Use]:
     for name in re.findall(r'^#include "(.*)"', (top / source).read_text(), re.M):
@@ -34,12 +37,13 @@ def symbols(top: Path, objects: list[Path]) -> Iterator[Use]:
     owners = {name: file for file in objects for name in names("--defined-only", file)}
     for file in objects:
         for name in names("--undefined-only", file):
-            if name in owners:
+            if name in owners and name not in IMPLICIT_SYMBOLS:
                 yield file, owners[name], name
 
 
 def layer_of(file: Path) -> str:
-    return file.parts[2 if file.match("arch/*/*/*") else 0]
+    folders = file.parent.parts
+    return "/".join(folders[2:] or folders[:1] if folders[0] == "arch" else folders)
 
 
 def faults(uses: list[Use], layers: list[str]) -> Iterator[str]:

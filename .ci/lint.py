@@ -20,10 +20,11 @@ FILES_PER_JOB = 8
 
 # Lowest first. Each library has an order of its own.
 MODULE_LAYERS = ("base", "class", "request", "device")
-SHARED_LAYERS = ("kernel", "dispatch", "shadow")
+CORE_LAYERS = ["core/base", "core/kernel", "core/dispatch", "core/sidetable"]
+APPLE_LAYERS = ("abi", "send", "protocol", "object", "exception", "reflect", "loader")
 LIBRARY_LAYERS = [
-    (*SHARED_LAYERS, "send", "protocol", "object", "reflect", "loader"),
-    (*SHARED_LAYERS, "gnu"),
+    CORE_LAYERS + [f"apple/{layer}" for layer in APPLE_LAYERS],
+    CORE_LAYERS + ["gnu"],
 ]
 
 # checkpatch's advice that holds only inside the kernel.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Associated objects. */
-#include "send/abi.h"
+#include "apple/abi/abi.h"
 #include "probe.h"
 
 static char key, other_key;

@@ -85,7 +85,7 @@ static void retain_a_kernel_address(void)
 	_objc_rootRetain((id)-4096L);
 }
 
-TEST(an_address_beyond_the_shadow_is_fatal)
+TEST(an_address_beyond_the_side_table_is_fatal)
 {
 #ifdef __x86_64__
 	CHECK_FATAL(retain_a_kernel_address, "0xfffffffffffff000", "47 bits");

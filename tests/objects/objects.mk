@@ -55,9 +55,9 @@ $(ONE_STRIPE)/$(LIB_SONAME): $(B)/lib/$(LIB_SONAME)
 	$(call say,LD)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LIB_CPPFLAGS) $(CFLAGS) $(LIB_CFLAGS) -DKOBJC_STRIPES=1 -shared -o $@ \
-		userspace/lib/object/stripe.c $(filter-out %/stripe.c.o,$(LIB_OBJECTS)) \
+		userspace/lib/apple/object/stripe.c $(filter-out %/stripe.c.o,$(LIB_OBJECTS)) \
 		$(B)/lib/kobjc/kobjc-start.o -Wl,-soname,$(LIB_SONAME) \
-		-Wl,--version-script,userspace/lib/libkobjc.map $(LIB_LDLIBS)
+		-Wl,--version-script,userspace/lib/apple/libkobjc.map $(LIB_LDLIBS)
 
 TESTS_UML += $(call test_paths,$(OBJECT_TESTS:%=objects/%))
 # Races need the second CPU.

@@ -11,7 +11,7 @@
  *
  * An open guard's key matches no bucket, so a send that gets past it comes to
  * _objc_update_guard(). That either points it to the class's bucket, or closes
- * it for good by making the selector its key. See lib/send/guard.c.
+ * it for good by making the selector its key. See lib/apple/send/guard.c.
  */
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>

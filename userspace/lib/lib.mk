@@ -3,8 +3,9 @@
 # libkobjc, its start objects and its pkg-config packages, usable in place.
 
 LIB_SONAME := libkobjc.so.1
-LIB_SHARED_LAYERS := kernel dispatch shadow
-LIB_LAYERS := $(LIB_SHARED_LAYERS) send protocol object reflect loader
+LIB_CORE_LAYERS := $(addprefix core/,base kernel dispatch sidetable)
+LIB_LAYERS := $(LIB_CORE_LAYERS) \
+	$(addprefix apple/,abi send protocol object exception reflect loader)
 LIB_ARCH := userspace/lib/arch/$(ARCH)
 include $(LIB_ARCH)/cpu.mk
 # $(call layer_sources,LAYERS). The CPU's folder has a part of some layers.
@@ -31,7 +32,7 @@ LIB_FILES := $(B)/lib/$(LIB_SONAME) $(B)/lib/kobjc/keep-sections.lld \
 		$(B)/lib/kobjc/$(name)-start.o $(B)/lib/pkgconfig/$(name).pc)
 
 # Each part of the library may add flags and files of its own.
-include $(wildcard userspace/lib/*/*.mk)
+include $(wildcard userspace/lib/*/*.mk userspace/lib/apple/*/*.mk)
 
 # For recipes that build programs as users do.
 PKG_CONFIG_KOBJC := PKG_CONFIG_PATH=$(B)/lib/pkgconfig pkg-config
@@ -58,32 +59,32 @@ $(B)/obj/userspace/lib/%.m.o: userspace/lib/%.m $(LIB_ARCH)/cpu.mk
 ASM_HEADERS := $(wildcard userspace/lib/arch/*.h $(LIB_ARCH)/*.h)
 
 $(B)/lib/kobjc/kobjc-plugin-start.o: START_FLAGS := -DKOBJC_PLUGIN
-$(B)/lib/kobjc/%-start.o: userspace/lib/start/start.S userspace/lib/send/image-format.h \
+$(B)/lib/kobjc/%-start.o: userspace/lib/apple/start/start.S userspace/lib/apple/abi/image-format.h \
 		$(ASM_HEADERS)
 	$(call say,AS)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(START_FLAGS) -Iuserspace/lib -c -o $@ $<
 
 # An archive, so that an image that does not send goes without.
-$(B)/lib/kobjc/send.a: $(LIB_ARCH)/start/send.S $(LIB_ARCH)/send/macros.h \
-		userspace/lib/send/offsets.h $(ASM_HEADERS) $(IMAGE_PARTS)
+$(B)/lib/kobjc/send.a: $(LIB_ARCH)/apple/start/send.S $(LIB_ARCH)/apple/send/macros.h \
+		userspace/lib/apple/abi/offsets.h $(ASM_HEADERS) $(IMAGE_PARTS)
 	$(call say,AS)
 	@mkdir -p $(@D) $(B)/obj
 	$(Q)$(CC) -Iuserspace/lib -c -o $(B)/obj/send.o $<
 	$(Q)$(AR) rcsD $@ $(B)/obj/send.o $(IMAGE_PARTS)
 
-$(B)/lib/kobjc/keep-sections.lld: userspace/lib/start/keep-sections.lld
+$(B)/lib/kobjc/keep-sections.lld: userspace/lib/apple/start/keep-sections.lld
 	$(Q)install -D -m 644 $< $@
 
 # Binding at load time keeps the dynamic loader out of signal handlers. For the
-# start files, see kernel/atfork.c.
+# start files, see core/base/atfork.c.
 LIB_LDFLAGS := -shared -nostartfiles -Wl,-Bsymbolic-functions \
 	-Wl,-z,now,-z,relro,-z,nodelete,-z,defs
 
-$(B)/lib/$(LIB_SONAME): $(LIB_OBJECTS) $(B)/lib/kobjc/kobjc-start.o userspace/lib/libkobjc.map
+$(B)/lib/$(LIB_SONAME): $(LIB_OBJECTS) $(B)/lib/kobjc/kobjc-start.o userspace/lib/apple/libkobjc.map
 	$(call say,LD)
 	$(Q)$(CC) $(LDFLAGS) $(LIB_LDFLAGS) -o $@ $(filter %.o,$^) -Wl,-soname,$(LIB_SONAME) \
-		-Wl,--version-script,userspace/lib/libkobjc.map $(LIB_LDLIBS)
+		-Wl,--version-script,userspace/lib/apple/libkobjc.map $(LIB_LDLIBS)
 
 $(LIB_PACKAGES:%=$(B)/lib/lib%.so): $(B)/lib/lib%.so: userspace/lib/lib.mk
 	@mkdir -p $(@D)
@@ -94,7 +95,7 @@ description-kobjc-plugin := kobjc, for a plug-in that dlclose unloads
 # CMake and Meson drop -L, which lld needs for the script that the start object names.
 LIB_RPATH := -Wl,-rpath,$${libdir} -Wl,-L$${libdir}
 
-$(LIB_PACKAGES:%=$(B)/lib/pkgconfig/%.pc): $(B)/lib/pkgconfig/%.pc: userspace/lib/kobjc.pc.in \
+$(LIB_PACKAGES:%=$(B)/lib/pkgconfig/%.pc): $(B)/lib/pkgconfig/%.pc: userspace/lib/apple/kobjc.pc.in \
 		userspace/lib/lib.mk Makefile
 	@mkdir -p $(@D)
 	$(Q)sed -e 's|@NAME@|$*|' -e 's|@DESCRIPTION@|$(description-$*)|' \

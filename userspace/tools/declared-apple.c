@@ -3,8 +3,8 @@
 
 #include "declared.h"
 #include "memory.h"
-#include "object/block.h"
-#include "send/abi.h"
+#include "apple/object/block.h"
+#include "apple/abi/abi.h"
 
 static void read_ivars(pid_t pid, const struct kobjc_ivar_list *list,
 		       json_t *ivars)

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <sys/syscall.h>
 
-#include "dispatch/wait.h"
+#include "core/dispatch/wait.h"
 #include "memory.h"
 #include "process.h"
 #include "stopped.h"

@@ -9,7 +9,7 @@
 
 #include <linux/kobjc.h>
 
-#define KOBJC_EXPORT __attribute__((visibility("default")))
+#include "core/base/compiler.h"
 
 #define KOBJC_MODULE_VERSION 8
 /* What a protocol has for an isa until the runtime has seen it. */

@@ -7,11 +7,8 @@
 
 #include <string.h>
 
+#include "core/sidetable/monitor.h"
 #include "send.h"
-
-/* In shadow/monitor.c, whose header has Apple's types. */
-int objc_sync_enter(const void *address);
-int objc_sync_exit(const void *address);
 
 static struct objc_selector retain = { .name = "retain" };
 static struct objc_selector release = { .name = "release" };
@@ -20,13 +17,13 @@ static struct objc_selector copy_with_zone = { .name = "copyWithZone:" };
 
 static const void *enter(const void *address)
 {
-	objc_sync_enter(address);
+	kobjc_monitor_enter(address);
 	return address;
 }
 
 static void leave(const void *const *address)
 {
-	objc_sync_exit(*address);
+	kobjc_monitor_exit(*address);
 }
 
 /* Holds the monitor of @address, unless that is null, to the end of the block. */

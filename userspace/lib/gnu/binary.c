@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "binary.h"
-#include "kernel/report.h"
+#include "core/base/report.h"
 
 /* Newest first. */
 static struct kobjc_binary *binaries;

@@ -8,8 +8,8 @@
 #define KOBJC_GNU_CACHE_H
 
 #include "abi.h"
-#include "dispatch/probe.h"
-#include "kernel/sanitizer.h"
+#include "core/base/sanitizer.h"
+#include "core/dispatch/probe.h"
 #include "offsets.h"
 
 /*

@@ -6,7 +6,7 @@
 
 #include "binary.h"
 #include "class.h"
-#include "kernel/report.h"
+#include "core/base/report.h"
 
 /* A binary has one literal for each class that it names. */
 #define CAPACITY 2048

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "class.h"
-#include "kernel/report.h"
-#include "kernel/result.h"
+#include "core/base/report.h"
+#include "core/base/vector.h"
 #include "lock.h"
 #include "names.h"
 
@@ -22,7 +22,7 @@ Class kobjc_object_class;
 
 static struct kobjc_names classes;
 /* The same classes, oldest first. */
-static struct kobjc_result class_list;
+static struct kobjc_vector class_list;
 
 static Class (*unknown_class_handler)(const char *name);
 
@@ -58,7 +58,7 @@ bool kobjc_class_take_name(Class cls)
 		return false;
 	if (!kobjc_object_class && !strcmp(cls->name, "Object"))
 		kobjc_object_class = cls;
-	kobjc_result_add(&class_list, cls);
+	kobjc_vector_add(&class_list, cls);
 	kobjc_name_set(entry, cls);
 	return true;
 }

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/report.h"
 #include "encoding.h"
-#include "kernel/report.h"
 
 #define DIGITS "0123456789"
 #define QUALIFIERS "rnNoORV|"

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 #include "class.h"
+#include "core/base/report.h"
 #include "handlers.h"
-#include "kernel/report.h"
 
 /* "GNUCOBJC" */
 #define EXCEPTION_CLASS 0x474e55434f424a43

@@ -6,7 +6,7 @@
 GNU_SONAME := libobjc.so.4
 GNU_DIR := lib/kobjc/gnu
 GNU_LIBRARY := $(B)/$(GNU_DIR)/$(GNU_SONAME)
-GNU_SOURCES := $(call layer_sources,$(LIB_SHARED_LAYERS) gnu)
+GNU_SOURCES := $(call layer_sources,$(LIB_CORE_LAYERS) gnu)
 GNU_OBJECTS := $(GNU_SOURCES:%=$(B)/obj/%.o)
 GNU_FILES := $(GNU_LIBRARY) $(B)/$(GNU_DIR)/libobjc.so $(B)/lib/pkgconfig/kobjc-gnu.pc
 

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
+#include "core/base/report.h"
 #include "handlers.h"
-#include "kernel/report.h"
 
 /* The DW_EH_PE_* encodings of the Linux Standard Base. */
 enum {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "alignment.h"
-#include "kernel/report.h"
+#include "core/base/report.h"
 #include "zombie.h"
 
 static void (*mutation_handler)(id collection);

@@ -6,7 +6,7 @@
 
 #include "alignment.h"
 #include "class.h"
-#include "kernel/result.h"
+#include "core/base/vector.h"
 
 /* The kernel would refuse to register a larger class, which is fatal. */
 #define MAX_INSTANCE_SIZE_LOG2 30
@@ -39,11 +39,11 @@ KOBJC_EXPORT Ivar *class_copyIvarList(Class cls, unsigned int *count)
 {
 	struct kobjc_ivar_list *list = has_ivars_to_show(cls) ? cls->ivars :
 								NULL;
-	struct kobjc_result result = {};
+	struct kobjc_vector result = {};
 
 	for (int i = 0; list && i < list->count; i++)
-		kobjc_result_add(&result, &list->ivars[i]);
-	return (Ivar *)kobjc_result_finish(&result, count);
+		kobjc_vector_add(&result, &list->ivars[i]);
+	return (Ivar *)kobjc_vector_finish(&result, count);
 }
 
 KOBJC_EXPORT BOOL class_addIvar(Class cls, const char *name, size_t size,

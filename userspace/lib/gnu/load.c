@@ -12,9 +12,9 @@
 #include <string.h>
 
 #include "class.h"
-#include "kernel/options.h"
-#include "kernel/report.h"
-#include "kernel/request.h"
+#include "core/base/options.h"
+#include "core/base/report.h"
+#include "core/kernel/request.h"
 #include "load.h"
 #include "lock.h"
 
@@ -117,7 +117,7 @@ static void make_call(const struct kobjc_definition *definition)
 }
 
 /* A +load may open a bundle, whose own then run before it returns. */
-void kobjc_run_loads(const struct kobjc_result *modules)
+void kobjc_run_loads(const struct kobjc_vector *modules)
 {
 	struct kobjc_load_call *calls = NULL, *next;
 	Class roots = NULL;

@@ -3,7 +3,7 @@
 #ifndef KOBJC_GNU_LOAD_H
 #define KOBJC_GNU_LOAD_H
 
-#include "kernel/result.h"
+#include "core/base/vector.h"
 #include "map.h"
 
 /* The +load among @class_methods, or NULL. */
@@ -16,6 +16,6 @@ void kobjc_queue_load(const struct kobjc_definition *definition);
  * Runs what is queued, once @modules, oldest first, have brought every missing
  * superclass. The caller does not hold the table lock.
  */
-void kobjc_run_loads(const struct kobjc_result *modules);
+void kobjc_run_loads(const struct kobjc_vector *modules);
 
 #endif /* KOBJC_GNU_LOAD_H */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The two locks of libobjc.so.4, and what fork() does to them. */
 
-#include "kernel/report.h"
+#include "core/base/report.h"
 #include "lock.h"
 
 static pthread_mutex_t runtime_backend = PTHREAD_MUTEX_INITIALIZER;

@@ -3,7 +3,7 @@
 #ifndef KOBJC_GNU_LOCK_H
 #define KOBJC_GNU_LOCK_H
 
-#include "kernel/lock.h"
+#include "core/base/lock.h"
 #include "mutex.h"
 
 /*

@@ -4,15 +4,15 @@
 #include <errno.h>
 
 #include "class.h"
-#include "dispatch/initialize.h"
-#include "dispatch/offer.h"
-#include "dispatch/probe.h"
-#include "dispatch/search.h"
-#include "kernel/request.h"
+#include "core/dispatch/initialize.h"
+#include "core/dispatch/offer.h"
+#include "core/dispatch/probe.h"
+#include "core/dispatch/search.h"
+#include "core/kernel/request.h"
+#include "core/sidetable/zombie.h"
 #include "lock.h"
 #include "lookup.h"
 #include "map.h"
-#include "shadow/zombie.h"
 
 static struct kobjc_lookup request_for(Class cls, SEL sel, uint32_t flags)
 {

@@ -9,9 +9,9 @@
 #include <stdlib.h>
 
 #include "class.h"
-#include "kernel/options.h"
-#include "kernel/report.h"
-#include "kernel/request.h"
+#include "core/base/options.h"
+#include "core/base/report.h"
+#include "core/kernel/request.h"
 #include "lock.h"
 #include "map.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "abi.h"
-#include "kernel/report.h"
+#include "core/base/report.h"
 
 KOBJC_EXPORT void *objc_malloc(size_t size)
 {

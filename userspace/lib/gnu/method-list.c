@@ -8,8 +8,8 @@
 #include <string.h>
 
 #include "class.h"
-#include "kernel/request.h"
-#include "kernel/result.h"
+#include "core/base/vector.h"
+#include "core/kernel/request.h"
 #include "lock.h"
 #include "map.h"
 #include "method-list.h"
@@ -31,21 +31,21 @@ static void require_realized(Class cls)
 
 KOBJC_EXPORT Method *class_copyMethodList(Class cls, unsigned int *count)
 {
-	struct kobjc_result result = {};
+	struct kobjc_vector result = {};
 
 	if (!cls)
-		return (Method *)kobjc_result_finish(&result, count);
+		return (Method *)kobjc_vector_finish(&result, count);
 	require_realized(cls);
 
 	KOBJC_HOLD(kobjc_table_lock);
 	for (struct kobjc_method_list *list = cls->methods; list;
 	     list = list->next)
 		for (int i = 0; i < list->count; i++)
-			kobjc_result_add(
+			kobjc_vector_add(
 				&result,
 				&list->methods[list->room ? list->count - 1 - i :
 							    i]);
-	return (Method *)kobjc_result_finish(&result, count);
+	return (Method *)kobjc_vector_finish(&result, count);
 }
 
 enum presence { ABSENT, PRESENT, UNKNOWN };

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/report.h"
-#include "kernel/request.h"
+#include "core/base/report.h"
+#include "core/kernel/request.h"
 #include "lock.h"
 #include "lookup.h"
 #include "map.h"

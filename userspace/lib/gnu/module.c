@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "class.h"
+#include "core/base/exclusive.h"
+#include "core/base/options.h"
+#include "core/kernel/fork.h"
+#include "core/kernel/startup.h"
 #include "define.h"
-#include "kernel/exclusive.h"
-#include "kernel/fork.h"
-#include "kernel/options.h"
-#include "kernel/startup.h"
 #include "load.h"
 #include "lock.h"
 #include "lookup.h"
@@ -23,7 +23,7 @@ KOBJC_EXPORT void (*_objc_load_callback)(Class cls,
 					 struct objc_category *category);
 
 /* Modules that wait, with all others, for some superclass. Oldest first. */
-static struct kobjc_result unfinished;
+static struct kobjc_vector unfinished;
 
 static void add_module(const struct kobjc_module *module,
 		       const struct kobjc_binary *binary)
@@ -68,9 +68,9 @@ static void announce(const struct kobjc_module *module)
 static void finish_modules(void)
 {
 	/* What runs from here may load more. */
-	struct kobjc_result modules = unfinished;
+	struct kobjc_vector modules = unfinished;
 
-	unfinished = (struct kobjc_result){};
+	unfinished = (struct kobjc_vector){};
 	kobjc_run_loads(&modules);
 	for (unsigned int i = modules.count; i--;)
 		announce(modules.items[i]);
@@ -124,7 +124,7 @@ KOBJC_EXPORT void __objc_exec_class(const struct kobjc_module *module)
 		kobjc_start_up();
 	add_module(module, binary);
 
-	kobjc_result_add(&unfinished, module);
+	kobjc_vector_add(&unfinished, module);
 	if (!kobjc_superclass_is_awaited())
 		finish_modules();
 }

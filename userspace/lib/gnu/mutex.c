@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "kernel/report.h"
+#include "core/base/report.h"
 #include "mutex.h"
 
 struct objc_condition {

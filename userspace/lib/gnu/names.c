@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/single_threaded.h>
 
-#include "kernel/report.h"
+#include "core/base/report.h"
 #include "names.h"
 
 #define FIRST_CAPACITY 64

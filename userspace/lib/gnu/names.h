@@ -5,10 +5,10 @@
 
 #include <stddef.h>
 
-#include "kernel/sanitizer.h"
+#include "core/base/sanitizer.h"
 
 /* The address through which names and their values are handed over. */
-#define KOBJC_NAMES ((const void *)&kobjc_front_end)
+#define KOBJC_NAMES ((const void *)KOBJC_CHANGES)
 
 struct kobjc_name {
 	/* Not copied. Null in a free entry. */

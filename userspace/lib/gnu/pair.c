@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "class.h"
-#include "kernel/report.h"
-#include "kernel/request.h"
+#include "core/base/report.h"
+#include "core/kernel/request.h"
 #include "lock.h"
 #include "map.h"
 #include "method-list.h"

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "class.h"
-#include "kernel/result.h"
+#include "core/base/vector.h"
 #include "lock.h"
 #include "names.h"
 #include "protocol.h"
@@ -21,7 +21,7 @@ struct objc_method_description {
 
 static struct kobjc_names protocols;
 /* The same protocols, oldest first. */
-static struct kobjc_result protocol_list;
+static struct kobjc_vector protocol_list;
 static Class protocol_class;
 
 void kobjc_protocol_enter(struct kobjc_protocol *protocol)
@@ -37,7 +37,7 @@ void kobjc_protocol_enter(struct kobjc_protocol *protocol)
 	entry = kobjc_names_enter(&protocols, protocol->name);
 	if (!entry->value) {
 		kobjc_name_set(entry, protocol);
-		kobjc_result_add(&protocol_list, protocol);
+		kobjc_vector_add(&protocol_list, protocol);
 		kobjc_note_description_types(protocol->instance_methods);
 		kobjc_note_description_types(protocol->class_methods);
 	}
@@ -75,12 +75,12 @@ KOBJC_EXPORT struct kobjc_protocol *objc_getProtocol(const char *name)
 
 KOBJC_EXPORT void *objc_copyProtocolList(unsigned int *count)
 {
-	struct kobjc_result result = {};
+	struct kobjc_vector result = {};
 
 	KOBJC_HOLD(kobjc_table_lock);
 	for (unsigned int i = 0; i < protocol_list.count; i++)
-		kobjc_result_add(&result, protocol_list.items[i]);
-	return kobjc_result_finish(&result, count);
+		kobjc_vector_add(&result, protocol_list.items[i]);
+	return kobjc_vector_finish(&result, count);
 }
 
 KOBJC_EXPORT const char *protocol_getName(const struct kobjc_protocol *protocol)
@@ -141,12 +141,12 @@ KOBJC_EXPORT BOOL class_addProtocol(Class cls, struct kobjc_protocol *protocol)
 static void *copy_protocols(const struct kobjc_protocol_list *list,
 			    unsigned int *count)
 {
-	struct kobjc_result result = {};
+	struct kobjc_vector result = {};
 
 	for (; list; list = list->next)
 		for (size_t i = 0; i < list->count; i++)
-			kobjc_result_add(&result, list->protocols[i]);
-	return kobjc_result_finish(&result, count);
+			kobjc_vector_add(&result, list->protocols[i]);
+	return kobjc_vector_finish(&result, count);
 }
 
 KOBJC_EXPORT void *class_copyProtocolList(Class cls, unsigned int *count)

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/report.h"
+#include "core/base/vector.h"
+#include "core/kernel/request.h"
 #include "encoding.h"
-#include "kernel/report.h"
-#include "kernel/request.h"
-#include "kernel/result.h"
 #include "lock.h"
 #include "names.h"
 #include "selector.h"
@@ -36,12 +36,12 @@ uintptr_t kobjc_unique_names = -((uintptr_t)KOBJC_MAX_ARENA_MB << 20);
 static struct kobjc_names selectors;
 
 /* Lists whose types have not been entered yet. */
-static struct kobjc_result method_lists, description_lists;
+static struct kobjc_vector method_lists, description_lists;
 
 /* The oldest selectors of names that the kernel is about to be given. */
-static struct kobjc_result new_names;
+static struct kobjc_vector new_names;
 /* The tables of selectors that wait for those. */
-static struct kobjc_result waiting_tables;
+static struct kobjc_vector waiting_tables;
 
 static struct objc_selector *find_types(const struct variant *variant,
 					const char *types)
@@ -102,14 +102,14 @@ static void enter(struct objc_selector *sel)
 
 	if (!kobjc_name_is_unique(first->sel->name) &&
 	    (first->sel == sel || is_made(first)))
-		kobjc_result_add(&new_names, first->sel);
+		kobjc_vector_add(&new_names, first->sel);
 }
 
 void kobjc_selectors_enter(struct objc_selector *table)
 {
 	for (struct objc_selector *sel = table; sel->name; sel++)
 		enter(sel);
-	kobjc_result_add(&waiting_tables, table);
+	kobjc_vector_add(&waiting_tables, table);
 }
 
 static SEL oldest_named(const char *name)
@@ -139,7 +139,7 @@ void kobjc_store_new_names(const char **names)
 
 	waiting_tables.count = 0;
 	free((void *)new_names.items);
-	new_names = (struct kobjc_result){};
+	new_names = (struct kobjc_vector){};
 }
 
 bool kobjc_name_was_sent(const char *name)
@@ -236,13 +236,13 @@ KOBJC_EXPORT BOOL sel_isEqual(SEL a, SEL b)
 void kobjc_note_method_types(const struct kobjc_method_list *list)
 {
 	if (list)
-		kobjc_result_add(&method_lists, list);
+		kobjc_vector_add(&method_lists, list);
 }
 
 void kobjc_note_description_types(const struct kobjc_description_list *list)
 {
 	if (list)
-		kobjc_result_add(&description_lists, list);
+		kobjc_vector_add(&description_lists, list);
 }
 
 /* The variants of @name, now that every method has added its own. */
@@ -273,12 +273,12 @@ static const struct variant *all_variants(const char *name)
 KOBJC_EXPORT SEL *sel_copyTypedSelectorList(const char *name,
 					    unsigned int *count)
 {
-	struct kobjc_result result = {};
+	struct kobjc_vector result = {};
 
 	for (const struct variant *each = all_variants(name); each;
 	     each = each->older)
-		kobjc_result_add(&result, each->sel);
-	return (SEL *)kobjc_result_finish(&result, count);
+		kobjc_vector_add(&result, each->sel);
+	return (SEL *)kobjc_vector_finish(&result, count);
 }
 
 /* NULL unless @name has exactly one selector with types. */

@@ -4,8 +4,8 @@
 #define KOBJC_GNU_SELECTOR_H
 
 #include "abi.h"
-#include "kernel/arena.h"
-#include "kernel/device.h"
+#include "core/kernel/arena.h"
+#include "core/kernel/device.h"
 
 /* These take the lock themselves. */
 KOBJC_EXPORT SEL sel_registerName(const char *name);

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "core/base/report.h"
 #include "encoding.h"
-#include "kernel/report.h"
 
 /* Part zero is the return type. NULL if there is no such part. */
 static const char *find_part(Method method, size_t index)

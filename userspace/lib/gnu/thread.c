@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#include "kernel/report.h"
+#include "core/base/report.h"
 #include "send.h"
 
 struct start {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* What becomes of a message that no method and no hook has taken. */
 
-#include "kernel/report.h"
+#include "core/base/report.h"
 #include "lookup.h"
 #include "selector.h"
 

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "kernel/report.h"
+#include "core/base/report.h"
 #include "validate.h"
 
 #define MAX_LIST_LENGTH 65536

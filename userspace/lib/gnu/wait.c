@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "class.h"
+#include "core/base/report.h"
 #include "define.h"
-#include "kernel/report.h"
 #include "names.h"
 #include "protocol.h"
 #include "wait.h"

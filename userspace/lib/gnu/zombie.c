@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 #include "class.h"
-#include "kernel/report.h"
+#include "core/base/report.h"
 #include "selector.h"
 #include "zombie.h"
 
@@ -59,7 +59,7 @@ void kobjc_make_zombie(id object)
 		.selector_name = selector_name,
 	};
 
-	kobjc_bury(object, &abi);
+	kobjc_zombify(object, &abi);
 }
 
 /* Not by reading @cls, which may be a poison value. */

@@ -4,7 +4,7 @@
 #define KOBJC_GNU_ZOMBIE_H
 
 #include "abi.h"
-#include "shadow/zombie.h"
+#include "core/sidetable/zombie.h"
 
 /* Comes before any other use, and before GNUstep reads its environment. */
 void kobjc_start_zombies(void);

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: MIT
+/*
+ * What each image's constructor does. The library is an image too, and its
+ * constructor runs before any other.
+ */
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "apple/reflect/listener.h"
+#include "apple/send/class.h"
+#include "apple/send/lookup.h"
+#include "apple/send/send.h"
+#include "core/base/exclusive.h"
+#include "core/base/options.h"
+#include "core/base/report.h"
+#include "core/kernel/device.h"
+#include "core/kernel/fork.h"
+#include "core/kernel/startup.h"
+#include "load.h"
+#include "map.h"
+#include "unify.h"
+
+static struct kobjc_image *library;
+/* What the runtime starts with: the library, and those loaded together with it. */
+static struct kobjc_loaded_image *first_images;
+static size_t first_image_count;
+
+/* Registered after the library's other handlers, so that it locks first. */
+static void watch_forks(void)
+{
+	if (pthread_atfork(kobjc_lock_images, kobjc_unlock_images,
+			   kobjc_unlock_images))
+		kobjc_fatal("out of memory");
+}
+
+/* Every file that clang has compiled as Objective-C has image info, even so. */
+static bool has_objc(const struct kobjc_image *image)
+{
+	return KOBJC_LENGTH(image->classes) ||
+	       KOBJC_LENGTH(image->categories) ||
+	       KOBJC_LENGTH(image->protocol_refs) ||
+	       KOBJC_LENGTH(image->selector_refs) ||
+	       KOBJC_LENGTH(image->class_refs);
+}
+
+/* Returns how many are left, in their order. */
+static size_t keep_those_with_objc(struct kobjc_loaded_image *images,
+				   size_t count)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < count; i++)
+		if (has_objc(images[i].image))
+			images[kept++] = images[i];
+	return kept;
+}
+
+static void map_first_images(void)
+{
+	kobjc_map_images(first_images, first_image_count);
+	free(first_images);
+	first_images = NULL;
+	kobjc_load_image(library);
+}
+
+static void add_new_images(struct kobjc_image *starting)
+{
+	size_t count;
+	struct kobjc_loaded_image *found =
+		kobjc_discover_images(kobjc_image_start, starting, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		kobjc_unify_protocols(found[i].image);
+		kobjc_add_image(&found[i]);
+		found[i].image->state = KOBJC_IMAGE_LISTED;
+	}
+	count = keep_those_with_objc(found, count);
+
+	if (starting == library) {
+		first_images = found;
+		first_image_count = count;
+		if (count > 1)
+			kobjc_try_startup_once();
+		return;
+	}
+	if (count && !kobjc_try_startup_once())
+		kobjc_map_images(found, count);
+	free(found);
+}
+
+/* A destructor would be too late for this. */
+static void pin(const struct kobjc_image *image)
+{
+	const char *path = kobjc_object_at(image)->l_name;
+
+	if (*path && !dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+		kobjc_fatal("cannot keep an image loaded: %s", dlerror());
+}
+
+static const char *class_name(void *cls)
+{
+	return class_getName(cls);
+}
+
+static void start_library(struct kobjc_image *image)
+{
+	kobjc_front_end = (struct kobjc_front_end){
+		.miss_imp = (uintptr_t)kobjc_miss_marker,
+		.forward_imp = (uintptr_t)kobjc_forward_marker,
+		.nop_imp = (uintptr_t)kobjc_nop,
+		.class_name = class_name,
+		.set_table = kobjc_set_table,
+		.slide_ivars = kobjc_class_slide_ivars,
+	};
+	kobjc_refuse_other_front_end();
+	kobjc_read_options();
+	kobjc_measure_vector_state();
+	kobjc_defer_startup(map_first_images);
+	kobjc_watch_forks();
+
+	library = image;
+	kobjc_lock_images();
+	add_new_images(image);
+	kobjc_unlock_images();
+}
+
+/*
+ * A constructor cannot fail a dlopen(), so a host outlives the loading of a
+ * library that it cannot use, unless that has code to run at once.
+ */
+static bool needs_runtime_at_once(const struct kobjc_image *image)
+{
+	return KOBJC_LENGTH(image->nonlazy_classes) ||
+	       KOBJC_LENGTH(image->nonlazy_categories) ||
+	       (has_objc(image) && !*kobjc_object_at(image)->l_name);
+}
+
+__attribute__((visibility("default"))) void
+kobjc_image_start(struct kobjc_image *image)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	if (!library) {
+		start_library(image);
+		return;
+	}
+
+	pthread_once(&once, watch_forks);
+	if (!(image->flags & KOBJC_IMAGE_PLUGIN))
+		pin(image);
+
+	kobjc_lock_images();
+	if (image->state == KOBJC_IMAGE_NEW)
+		add_new_images(image);
+	kobjc_unlock_images();
+
+	if (needs_runtime_at_once(image))
+		kobjc_start_up();
+	kobjc_announce_images();
+	kobjc_load_image(image);
+}

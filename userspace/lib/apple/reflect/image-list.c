@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The list of images.
+ *
+ * Lock order: the dynamic loader's lock, the image lock, then the lock of
+ * dl_iterate_phdr() and all others of the library's.
+ */
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/report.h"
+#include "image-list.h"
+
+static pthread_mutex_t image_lock = PTHREAD_MUTEX_INITIALIZER;
+/* Under the image lock, as is the state of each image. By serial number. */
+static struct kobjc_loaded_image **images;
+static size_t image_count;
+static uint64_t next_serial;
+/* The same entries, in a tsearch() tree. */
+static void *by_object;
+
+void kobjc_lock_images(void)
+{
+	pthread_mutex_lock(&image_lock);
+}
+
+void kobjc_unlock_images(void)
+{
+	pthread_mutex_unlock(&image_lock);
+}
+
+const struct link_map *kobjc_object_at(const void *address)
+{
+	struct dl_find_object found;
+
+	return _dl_find_object((void *)address, &found) ? NULL :
+							  found.dlfo_link_map;
+}
+
+static int compare_objects(const void *a, const void *b)
+{
+	const struct kobjc_loaded_image *first = a, *second = b;
+
+	return ((uintptr_t)first->object > (uintptr_t)second->object) -
+	       ((uintptr_t)first->object < (uintptr_t)second->object);
+}
+
+struct kobjc_loaded_image *kobjc_image_at(const void *address)
+{
+	struct kobjc_loaded_image key = { .object = kobjc_object_at(address) };
+	void **node = (void **)tfind(&key, &by_object, compare_objects);
+
+	return node ? *node : NULL;
+}
+
+/* The index of the first image whose number is at least @serial. */
+static size_t lower_bound(uint64_t serial)
+{
+	size_t low = 0, high = image_count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (images[middle]->serial < serial)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+const struct kobjc_loaded_image *kobjc_image_from(uint64_t serial)
+{
+	size_t i = lower_bound(serial);
+
+	return i < image_count ? images[i] : NULL;
+}
+
+const struct kobjc_loaded_image *kobjc_newest_image(void)
+{
+	return image_count ? images[image_count - 1] : NULL;
+}
+
+void kobjc_add_image(const struct kobjc_loaded_image *image)
+{
+	struct kobjc_loaded_image *entry = kobjc_must(malloc(sizeof(*entry)));
+
+	*entry = *image;
+	entry->serial = next_serial++;
+	kobjc_must(tsearch(entry, &by_object, compare_objects));
+
+	/* Doubles whenever the count reaches a power of two. */
+	if (!(image_count & (image_count - 1)))
+		images = (struct kobjc_loaded_image **)kobjc_must(reallocarray(
+			(void *)images, 2 * image_count + 1, sizeof(void *)));
+	images[image_count++] = entry;
+}
+
+void kobjc_remove_image(struct kobjc_loaded_image *image)
+{
+	size_t i = lower_bound(image->serial);
+
+	image_count--;
+	memmove((void *)&images[i], (void *)&images[i + 1],
+		(image_count - i) * sizeof(void *));
+	tdelete(image, &by_object, compare_objects);
+	free(image);
+}
+
+struct kobjc_loaded_image *kobjc_copy_images(size_t *count)
+{
+	struct kobjc_loaded_image *copy;
+
+	kobjc_lock_images();
+	*count = image_count;
+	copy = kobjc_must(calloc(image_count, sizeof(*copy)));
+	for (size_t i = 0; i < image_count; i++)
+		copy[i] = *images[i];
+	kobjc_unlock_images();
+	return copy;
+}
+
+const char *kobjc_image_path(const void *address)
+{
+	const struct kobjc_loaded_image *image;
+	const char *path;
+
+	kobjc_lock_images();
+	image = kobjc_image_at(address);
+	path = image ? image->path : NULL;
+	kobjc_unlock_images();
+	return path;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/* Finding a method. None of these enters the kernel when it is repeated. */
+#ifndef KOBJC_APPLE_SEND_LOOKUP_H
+#define KOBJC_APPLE_SEND_LOOKUP_H
+
+#include <linux/kobjc.h>
+
+#include "apple/abi/abi.h"
+
+#define KOBJC_AS_A_MESSAGE (KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE)
+/* The same search, for a caller that sends nothing. A trace leaves it out. */
+#define KOBJC_AS_IF_A_MESSAGE (KOBJC_AS_A_MESSAGE | KOBJC_LOOKUP_QUESTION)
+
+/*
+ * The method of @cls for @sel, or NULL if a send would be forwarded. @flags
+ * are KOBJC_LOOKUP_INITIALIZE and KOBJC_LOOKUP_RESOLVE, which both may run the
+ * program's code, or KOBJC_LOOKUP_OWN, which leaves ancestors out.
+ * @subject is the object that the question is about, if that is known.
+ */
+IMP kobjc_find_imp_for(id subject, Class cls, SEL sel, uint32_t flags);
+
+static inline IMP kobjc_find_imp(Class cls, SEL sel, uint32_t flags)
+{
+	return kobjc_find_imp_for(nil, cls, sel, flags);
+}
+
+/* For struct kobjc_front_end. */
+void kobjc_set_table(void *cls, const struct kobjc_table *table);
+
+/* Asks the kernel, and does as it says until @request holds the answer. */
+void kobjc_lookup(struct kobjc_lookup *request, id subject);
+
+/* Returns once a message to @cls could be delivered by this thread. */
+void kobjc_initialize(Class cls);
+
+#endif /* KOBJC_APPLE_SEND_LOOKUP_H */

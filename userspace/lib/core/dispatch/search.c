@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: MIT
+/* Having the kernel search for a method, in terms that suit either ABI. */
+
+#include <errno.h>
+
+#include "core/base/report.h"
+#include "core/kernel/device.h"
+#include "core/kernel/gate.h"
+#include "core/kernel/memo.h"
+#include "core/kernel/request.h"
+#include "initialize.h"
+#include "offer.h"
+#include "search.h"
+
+static void die_of(int error, const struct kobjc_lookup *request)
+{
+	void *culprit = kobjc_pointer(request->header.culprit);
+	const char *name = kobjc_pointer(request->selector);
+
+	if (error == -ENOENT && request->header.culprit == request->cls)
+		kobjc_fatal(
+			"cannot look up %s: %p is not a class; is the receiver a freed object, or no object at all?",
+			name, culprit);
+	if (error == -EOWNERDEAD)
+		kobjc_fatal(
+			"cannot send %s: +[%s initialize] was running on another thread when the process forked",
+			name, kobjc_front_end.class_name(culprit));
+	kobjc_die_on(error, &request->header, "look up a method");
+}
+
+/*
+ * A signal handler must not wait for a fork: it may have interrupted malloc(),
+ * whose locks the fork takes next. An IMP means the same in the child, so it is
+ * used at once, and the rest of the reply is done without.
+ */
+static bool passes_gate(const struct kobjc_lookup *reply)
+{
+	if (reply->action != KOBJC_ACTION_INITIALIZE &&
+	    !(reply->header.flags & KOBJC_LOOKUP_METHOD))
+		return kobjc_gate_is_open();
+	kobjc_gate_pass();
+	return true;
+}
+
+static bool ask(struct kobjc_lookup *request)
+{
+	void *cls = kobjc_pointer(request->cls);
+
+	request->header.flags |= KOBJC_LOOKUP_OFFERS;
+	for (;;) {
+		void *ended = kobjc_pointer(request->initialized);
+		int error = kobjc_request(LOOKUP, request);
+
+		if (ended)
+			kobjc_end_private_tables(ended);
+		/* No class has a method for what is not a selector. */
+		if (error == -ENOMSG) {
+			request->action = KOBJC_ACTION_FORWARD;
+			return false;
+		}
+		if (error)
+			die_of(error, request);
+		if (request->action != KOBJC_ACTION_WAIT)
+			break;
+		kobjc_wait_for_initialize(cls);
+	}
+
+	if (!passes_gate(request))
+		return false;
+	/* Those for a +initialize have to wait until it has begun. */
+	if (request->action != KOBJC_ACTION_INITIALIZE)
+		kobjc_take_offers(request);
+	return true;
+}
+
+/*
+ * A reply about a Method fits in a word: an aligned address, and in its low bits
+ * either of the values of resolvers_tried, or one of these.
+ */
+enum { NO_METHOD, FOUND = KOBJC_RESOLVERS_ALL + 1, KIND_MASK = FOUND };
+
+/* By resolvers_tried. A selector never moves. */
+static uint64_t resolvers[KOBJC_RESOLVERS_ALL + 1];
+
+static uintptr_t pack(const struct kobjc_lookup *reply)
+{
+	if (reply->action == KOBJC_ACTION_FOUND)
+		return reply->method | FOUND;
+	if (reply->action == KOBJC_ACTION_FORWARD)
+		return NO_METHOD;
+	__atomic_store_n(&resolvers[reply->resolvers_tried],
+			 reply->call_selector, __ATOMIC_RELAXED);
+	return reply->receiver | reply->resolvers_tried;
+}
+
+static void unpack(struct kobjc_lookup *reply, uintptr_t word)
+{
+	uint32_t kind = word & KIND_MASK;
+
+	reply->method = kind == FOUND ? word - kind : 0;
+	if (kind == FOUND || kind == NO_METHOD) {
+		reply->action = kind == FOUND ? KOBJC_ACTION_FOUND :
+						KOBJC_ACTION_FORWARD;
+		return;
+	}
+	reply->action = KOBJC_ACTION_RESOLVE;
+	reply->receiver = word - kind;
+	reply->call_selector =
+		__atomic_load_n(&resolvers[kind], __ATOMIC_RELAXED);
+	reply->resolvers_tried = kind;
+}
+
+/* Each step is memoized by itself, so that a failure still asks the resolvers. */
+static bool ask_for_method(struct kobjc_lookup *request)
+{
+	uint64_t key[] = { request->cls, request->selector,
+			   request->resolvers_tried };
+	struct kobjc_memo_query query = {
+		.memo = KOBJC_MEMO_METHOD,
+		.key = key,
+		.key_size = sizeof(key),
+	};
+	void *word;
+
+	if (kobjc_memo_get_about(&query, request->cls, request->selector,
+				 &word)) {
+		unpack(request, (uintptr_t)word);
+		return false;
+	}
+	if (!ask(request))
+		return false;
+	kobjc_memo_put(&query, kobjc_pointer(pack(request)));
+	return true;
+}
+
+bool kobjc_search(struct kobjc_lookup *request)
+{
+	if (request->header.flags & KOBJC_LOOKUP_METHOD)
+		return ask_for_method(request);
+	return ask(request);
+}

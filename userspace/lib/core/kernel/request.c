@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: MIT
+/* Requests to the kernel, with what any reply may call for. */
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/base/report.h"
+#include "core/base/sanitizer.h"
+#include "device.h"
+#include "error.h"
+#include "gate.h"
+#include "request.h"
+#include "startup.h"
+
+int kobjc_warn_on(int error, const struct kobjc_header *request,
+		  const char *action)
+{
+	char cause[KOBJC_CAUSE_SIZE];
+
+	if (error) {
+		kobjc_describe_error(cause, error, request);
+		kobjc_report("cannot %s: %s", action, cause);
+	}
+	return error;
+}
+
+void kobjc_die_on(int error, const struct kobjc_header *request,
+		  const char *action)
+{
+	if (kobjc_warn_on(error, request, action))
+		abort();
+}
+
+/*
+ * These may come from a signal handler, which must not wait for a fork.
+ * kobjc_search() sees to the gate, and a list means the same in the child.
+ */
+static bool may_be_in_handler(unsigned long command, const void *request)
+{
+	const struct kobjc_list *list = request;
+
+	return command == KOBJC_IOC_LOOKUP ||
+	       (command == KOBJC_IOC_LIST &&
+		(list->kind == KOBJC_LIST_PROTOCOLS ||
+		 list->kind == KOBJC_LIST_PROPERTIES));
+}
+
+static bool is_question(unsigned long command,
+			const struct kobjc_header *request)
+{
+	return command == KOBJC_IOC_LOOKUP || command == KOBJC_IOC_LIST ||
+	       command == KOBJC_IOC_GET_SELECTOR ||
+	       command == KOBJC_IOC_GET_CLASS || command == KOBJC_IOC_SLIDE ||
+	       (command == KOBJC_IOC_METHOD_IMP && !request->flags);
+}
+
+static int send_gated(unsigned long command, struct kobjc_header *request,
+		      uint32_t size)
+{
+	int error;
+
+	kobjc_start_up();
+	request->size = size;
+	if (!is_question(command, request))
+		kobjc_happens_before(KOBJC_CHANGES);
+	error = kobjc_device_send(command, request);
+	kobjc_happens_after(KOBJC_CHANGES);
+	if (!may_be_in_handler(command, request))
+		kobjc_gate_pass();
+	return error;
+}
+
+static void print_notice(const struct kobjc_notice *notice)
+{
+	char sign = notice->class_flags & KOBJC_CLASS_META ? '+' : '-';
+
+	switch (notice->kind) {
+	case KOBJC_NOTICE_DUPLICATE_NAME:
+		kobjc_report(
+			"class %s is defined twice, at %p and at %p; the name stays with the first",
+			notice->name, kobjc_pointer(notice->other),
+			kobjc_pointer(notice->cls));
+		break;
+	case KOBJC_NOTICE_ORPHAN:
+		kobjc_report(
+			"class %s has outlived its superclass %s, which was unloaded",
+			notice->name, notice->detail);
+		break;
+	case KOBJC_NOTICE_CYCLE:
+		kobjc_report(
+			"+initialize cycle between threads: %s waits for %s, so this thread uses %s before it is initialized",
+			notice->name, notice->detail, notice->name);
+		break;
+	case KOBJC_NOTICE_REALIZED:
+		kobjc_report("CLASS: realizing class %s at %p", notice->name,
+			     kobjc_pointer(notice->cls));
+		break;
+	case KOBJC_NOTICE_ATTACHED:
+		kobjc_report("CLASS: attaching category %c%s(%s)", sign,
+			     notice->name, notice->detail);
+		break;
+	case KOBJC_NOTICE_REPLACED:
+		kobjc_report("REPLACED: %c[%s %s] by category %s", sign,
+			     notice->name,
+			     (const char *)kobjc_pointer(notice->other),
+			     notice->detail);
+		break;
+	default:
+		/* A later kernel's, which this library can do without. */
+		break;
+	}
+}
+
+/* Not inlined, to keep its frame off the stack of a signal handler's miss. */
+__attribute__((noinline)) void kobjc_print_notices(void)
+{
+	struct kobjc_notice notice = { 0 };
+
+	while (!send_gated(KOBJC_IOC_NOTICE, &notice.header, sizeof(notice)) &&
+	       notice.kind != KOBJC_NOTICE_NONE)
+		print_notice(&notice);
+}
+
+int kobjc_send_request(unsigned long command, struct kobjc_header *request,
+		       uint32_t size)
+{
+	int saved_errno = errno;
+	int error;
+
+	do {
+		error = send_gated(command, request, size);
+		if (request->status & KOBJC_STATUS_NOTICES)
+			kobjc_print_notices();
+		if (error == -EAGAIN)
+			kobjc_front_end.slide_ivars(
+				kobjc_pointer(request->culprit));
+	} while (error == -EAGAIN);
+
+	errno = saved_errno;
+	return error;
+}
