@@ -10,11 +10,11 @@ PREFIX ?= /usr/local
 KOBJC_RUN := $(B)/bin/kobjc-run
 GUEST_DIR := $(B)/libexec/kobjc
 KOBJC_KERNEL := $(GUEST_DIR)/kobjc-kernel
-GUEST_CONFIGS := $(addprefix $(GUEST_DIR)/,common.config uml.config debug.config)
+GUEST_CONFIGS := $(addprefix $(GUEST_DIR)/,common.config uml.config uml.patch debug.config)
 GUEST := $(KOBJC_RUN) $(KOBJC_KERNEL) $(GUEST_CONFIGS) $(GUEST_DIR)/init \
 	$(GUEST_DIR)/module
 
-GUEST_PACKAGES-x86_64 := linux-source-6.12 flex bison bc qemu-system-x86
+GUEST_PACKAGES-x86_64 := linux-source-6.12 flex bison bc patch qemu-system-x86
 GUEST_PACKAGES-arm64 := qemu-system-arm
 GUEST_PACKAGES := gcc gcc-12 libc6-dev libelf-dev xz-utils cpio kmod \
 	$(GUEST_PACKAGES-$(ARCH)) $(if $(CROSS),g++-$(subst _,-,$(TRIPLET)))
