@@ -26,6 +26,7 @@ LIBRARY_LAYERS = [
     CORE_LAYERS + [f"apple/{layer}" for layer in APPLE_LAYERS],
     CORE_LAYERS + ["gnu"],
 ]
+TOOL_LAYERS = ("base", "preload", "target", "inspect", "trace", "profile", "cli")
 
 # checkpatch's advice that holds only inside the kernel.
 KERNEL_ONLY_CHECKS = (
@@ -194,6 +195,9 @@ def layers(tree: Tree) -> Iterator[Command]:
     if any(file.startswith("userspace/lib/") for file in tree.files):
         for order in LIBRARY_LAYERS:
             yield [*check, "userspace/lib", f"{tree.build}/obj/userspace/lib", *order]
+    if any(file.startswith("userspace/tools/") for file in tree.files):
+        objects = tree.build / "obj/userspace/tools"
+        yield [*check, "userspace/tools", str(objects), *TOOL_LAYERS]
 
 
 LINTERS: dict[str, Callable[[Tree], Iterator[Command]]] = {

@@ -16,10 +16,11 @@ PACKAGES_tools += gcc libc6-dev pkg-config $(TOOL_PACKAGES)
 
 TOOL_LIBRARIES := libdw 'jansson >= 2.14' libtraceevent 'libtracefs >= 1.6'
 TOOL_LDLIBS := $(shell pkg-config --libs $(TOOL_LIBRARIES) 2>/dev/null)
-TOOL_OBJECTS := $(patsubst %,$(B)/obj/%.o,$(wildcard userspace/tools/*.c))
+TOOL_OBJECTS := $(patsubst %,$(B)/obj/%.o,$(filter-out userspace/tools/preload/%, \
+	$(wildcard userspace/tools/*/*.c)))
 TOOL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DKOBJC_VERSION='"$(VERSION)"' -Iinclude \
-	-Iinclude/uapi -Iuserspace/lib $(shell pkg-config --cflags $(TOOL_LIBRARIES) 2>/dev/null) \
-	$(WARNINGS)
+	-Iinclude/uapi -Iuserspace/tools -Iuserspace/lib \
+	$(shell pkg-config --cflags $(TOOL_LIBRARIES) 2>/dev/null) $(WARNINGS)
 
 .PHONY: tools install-tools uninstall-tools tools-skipped
 

@@ -2,11 +2,10 @@
 /* What some commands need of kobjc-run: gdb its script, and a sanitizer QEMU. */
 #include "host.h"
 
-#include <elf.h>
 #include <fcntl.h>
+#include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -68,33 +67,22 @@ char **prepare_gdb(char **command)
 	return prepend_words(words, command[0], trust);
 }
 
-static bool has_name(const char *strings, size_t size, const char *name)
-{
-	return memmem(strings, size, name, strlen(name) + 1);
-}
-
 /* The sanitizer's entry point is a dynamic symbol, whether defined or needed. */
-static bool names_sanitizer(const char *file, size_t size)
+static bool names_sanitizer(Elf *elf, Elf_Scn *section)
 {
-	const Elf64_Ehdr *header = (const void *)file;
+	Elf_Data *symbols = elf_getdata(section, NULL);
+	GElf_Shdr header;
+	GElf_Sym symbol;
 
-	if (size < sizeof(*header) || memcmp(file, ELFMAG, SELFMAG) != 0 ||
-	    header->e_shoff > size ||
-	    header->e_shnum > (size - header->e_shoff) / sizeof(Elf64_Shdr))
+	if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNSYM)
 		return false;
+	for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
+		const char *name =
+			elf_strptr(elf, header.sh_link, symbol.st_name) ?: "";
 
-	for (size_t i = 0; i < header->e_shnum; i++) {
-		Elf64_Shdr table;
-
-		memcpy(&table, file + header->e_shoff + i * sizeof(table),
-		       sizeof(table));
-		if (table.sh_type == SHT_STRTAB && table.sh_flags & SHF_ALLOC &&
-		    table.sh_offset <= size &&
-		    table.sh_size <= size - table.sh_offset)
-			return has_name(file + table.sh_offset, table.sh_size,
-					"__asan_init") ||
-			       has_name(file + table.sh_offset, table.sh_size,
-					"__tsan_init");
+		if (!strcmp(name, "__asan_init") ||
+		    !strcmp(name, "__tsan_init"))
+			return true;
 	}
 	return false;
 }
@@ -102,20 +90,18 @@ static bool names_sanitizer(const char *file, size_t size)
 static bool is_sanitized(const char *path)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	char *file = MAP_FAILED;
-	struct stat status;
-	bool found;
+	Elf_Scn *section = NULL;
+	bool found = false;
+	Elf *elf;
 
 	if (fd < 0)
 		return false;
-	if (!fstat(fd, &status))
-		file = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd,
-			    0);
+	elf_version(EV_CURRENT);
+	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	while (!found && (section = elf_nextscn(elf, section)))
+		found = names_sanitizer(elf, section);
+	elf_end(elf);
 	close(fd);
-	if (file == MAP_FAILED)
-		return false;
-	found = names_sanitizer(file, status.st_size);
-	munmap(file, status.st_size);
 	return found;
 }
 

@@ -58,7 +58,7 @@ static void announce(int runtime)
 	    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		return;
 	send_fds(setting,
-		 (int[]){ [RUNTIME_FD] = runtime, [GO_ON_FD] = ends[1] });
+		 (int[]){ [RUNTIME_FD] = runtime, [RESUME_FD] = ends[1] });
 	close(ends[1]);
 	TEMP_FAILURE_RETRY(read(ends[0], &byte, sizeof(byte)));
 	close(ends[0]);

@@ -14,7 +14,7 @@
 /* Anyone can list such names and send to them, but cannot guess this. */
 #define TOKEN_LENGTH 32
 
-enum { RUNTIME_FD, GO_ON_FD, ANNOUNCED_FDS };
+enum { RUNTIME_FD, RESUME_FD, ANNOUNCED_FDS };
 
 union announced_fds {
 	struct cmsghdr header;

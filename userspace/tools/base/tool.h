@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The kobjc command. Each subcommand builds a JSON document, and its other
+ * formats are printed from that, so that all of them say the same.
+ */
+#ifndef KOBJC_TOOLS_TOOL_H
+#define KOBJC_TOOLS_TOOL_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+#define EXIT_USAGE 2
+/* As env has them, since profile and trace pass their command's status on. */
+#define EXIT_OWN_FAILURE 125
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+
+/* Grows if a member is removed or changes its meaning. */
+#define DOCUMENT_VERSION 1
+
+#define PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
+
+struct options {
+	bool json;
+	bool dot;
+	bool inherited;
+	bool summary;
+	/* As the process has them, with no escapes. */
+	const char *class_name;
+	const char *selector_name;
+	/* Zero for no end. */
+	long count;
+	const char *output;
+	const char *trace;
+	long buffer_kib;
+	/* The operands are a command line. */
+	bool runs_command;
+	char **operands;
+};
+
+/* util.c */
+extern int failure_status;
+
+/* Adds the text for @error, unless that is zero. */
+PRINTF(2) _Noreturn void fail(int error, const char *format, ...);
+PRINTF(1) char *format_string(const char *format, ...);
+void *allocate(size_t size);
+void *allocate_array(size_t count, size_t size);
+void require_module(void);
+
+/* options.c */
+_Noreturn void refer_to_help(void);
+PRINTF(1) _Noreturn void usage_error(const char *format, ...);
+long parse_number(const char *what, const char *text);
+FILE *open_output(const char *path);
+void close_output(FILE *stream, const char *name);
+
+/* document.c */
+char *escape(const char *bytes);
+char *unescape(const char *text);
+json_t *text_value(const char *bytes);
+json_t *address_value(uint64_t address);
+json_t *method_name(bool meta, const char *cls, const char *category,
+		    const char *selector);
+const char *text_at(const json_t *object, const char *key);
+long long number_at(const json_t *object, const char *key);
+bool flag_at(const json_t *object, const char *key);
+void sort_array(json_t *array, int (*compare)(const void *, const void *));
+void print_column(FILE *stream, int indent, const char *text);
+void print_json(FILE *stream, const json_t *document);
+
+#endif /* KOBJC_TOOLS_TOOL_H */

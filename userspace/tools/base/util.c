@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: MIT
+/* Failure, and the calls that can only succeed or end the command. */
+
+#include <errno.h>
+#include <error.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tool.h"
+
+int failure_status = EXIT_FAILURE;
+
+void fail(int number, const char *format, ...)
+{
+	va_list arguments;
+	char *message;
+
+	va_start(arguments, format);
+	if (vasprintf(&message, format, arguments) < 0)
+		message = "out of memory";
+	va_end(arguments);
+	error(0, number, "%s", message);
+	exit(failure_status);
+}
+
+char *format_string(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+	int length;
+
+	va_start(arguments, format);
+	length = vasprintf(&text, format, arguments);
+	va_end(arguments);
+	if (length < 0)
+		fail(0, "out of memory");
+	return text;
+}
+
+/* The memory is zeroed. */
+void *allocate_array(size_t count, size_t size)
+{
+	void *memory = calloc(count ?: 1, size);
+
+	if (!memory)
+		fail(0, "out of memory");
+	return memory;
+}
+
+void *allocate(size_t size)
+{
+	return allocate_array(size, 1);
+}
+
+/*
+ * For when nothing was found. A container may lack the device and still see
+ * runtimes, so its absence alone is no failure.
+ */
+void require_module(void)
+{
+	if (access("/dev/kobjc", F_OK) && access("/sys/class/misc/kobjc", F_OK))
+		fail(0,
+		     "there is no /dev/kobjc: load the module (sudo modprobe kobjc), or run the program and this command in one guest (kobjc-run bash)");
+}

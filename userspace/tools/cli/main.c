@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: MIT
+/* The command line. */
+
+#include <errno.h>
+#include <getopt.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "inspect/inspect.h"
+#include "profile/profile.h"
+#include "trace/trace.h"
+
+#define DEFAULT_BUFFER_KIB 4096
+
+static const char usage[] =
+	"Usage: kobjc ps [--json]\n"
+	"       kobjc classes [--json | --dot] PID\n"
+	"       kobjc class [--json] [--inherited] PID NAME\n"
+	"       kobjc caches [--json] PID\n"
+	"       kobjc changes [--json] PID\n"
+	"       kobjc trace [OPTION...] PID\n"
+	"       kobjc trace [OPTION...] -- COMMAND [ARG...]\n"
+	"       kobjc profile [OPTION...] [--] COMMAND [ARG...]\n"
+	"Look inside running Objective-C programs.\n"
+	"\n"
+	"  ps        the processes that have a runtime, and its counters\n"
+	"  classes   a process's class tree, and each class's state\n"
+	"  class     one class: its ivars, properties, protocols, methods and cache\n"
+	"  caches    each method cache: its size, and the probes that a send takes\n"
+	"  changes   each method that was set, exchanged, added or hidden\n"
+	"  trace     print each message that is sent, with its thread\n"
+	"  profile   run COMMAND, and time each +load and +initialize\n"
+	"\n"
+	"  --json              print JSON\n"
+	"  --dot               classes: print a graph for Graphviz\n"
+	"  --inherited         class: list inherited methods too\n"
+	"  --class NAME        trace: only messages to this class and its subclasses\n"
+	"  --selector NAME     trace: only messages with this selector\n"
+	"  --count N           trace: stop after N messages\n"
+	"  --summary           trace: count the messages, and print that at the end\n"
+	"  -o, --output FILE   trace, profile: write to FILE\n"
+	"  --trace FILE        profile: also write a timeline for Perfetto\n"
+	"  --buffer-size KIB   trace: buffer for each process; profile: for each CPU\n"
+	"                      (default: 4096)\n"
+	"  --help, --version\n"
+	"\n"
+	"The exit status is 0, or 1 for a failure and 2 for wrong usage. With a\n"
+	"COMMAND it is that command's, or 125 if kobjc failed, 126 if COMMAND cannot\n"
+	"run, 127 if it was not found.\n";
+
+static const struct option long_options[] = {
+	{ "buffer-size", required_argument, NULL, 'b' },
+	{ "class", required_argument, NULL, 'c' },
+	{ "count", required_argument, NULL, 'n' },
+	{ "dot", no_argument, NULL, 'd' },
+	{ "help", no_argument, NULL, 'h' },
+	{ "inherited", no_argument, NULL, 'i' },
+	{ "json", no_argument, NULL, 'j' },
+	{ "output", required_argument, NULL, 'o' },
+	{ "selector", required_argument, NULL, 's' },
+	{ "summary", no_argument, NULL, 'S' },
+	{ "trace", required_argument, NULL, 't' },
+	{ "version", no_argument, NULL, 'V' },
+	{}
+};
+
+/* Its operands are a command line, whose options are not ours. */
+#define RUNS_COMMAND (-1)
+/* Likewise if they follow "--". Otherwise there is one. */
+#define MAY_RUN_COMMAND (-2)
+
+static const struct subcommand {
+	const char *name;
+	int (*run)(const struct options *options);
+	/* The letters of the options that it takes. */
+	const char *options;
+	int operand_count;
+	const char *operands;
+} subcommands[] = { { "ps", run_ps, "j", 0, "no operand" },
+		    { "classes", run_classes, "jd", 1, "a PID" },
+		    { "class", run_class, "ji", 2, "a PID and a NAME" },
+		    { "caches", run_caches, "j", 1, "a PID" },
+		    { "changes", run_changes, "j", 1, "a PID" },
+		    { "trace", run_trace, "jobcsnS", MAY_RUN_COMMAND,
+		      "a PID, or -- and a COMMAND" },
+		    { "profile", run_profile, "jotb", RUNS_COMMAND,
+		      "a COMMAND" },
+		    {} };
+
+static _Noreturn void print_and_exit(const char *text)
+{
+	fputs(text, stdout);
+	close_output(stdout, "standard output");
+	exit(EXIT_SUCCESS);
+}
+
+static const char *option_name(int letter)
+{
+	const struct option *option = long_options;
+
+	while (option->val != letter)
+		option++;
+	return option->name;
+}
+
+/* Returns the letter of the next option that is not --help or --version. */
+static int next_option(int argc, char **argv, bool stop_at_operand)
+{
+	int letter = getopt_long(argc, argv,
+				 stop_at_operand ? "+ho:" : "ho:", long_options,
+				 NULL);
+
+	if (letter == '?')
+		refer_to_help();
+	if (letter == 'h')
+		print_and_exit(usage);
+	if (letter == 'V')
+		print_and_exit("kobjc " KOBJC_VERSION "\n");
+	return letter;
+}
+
+/* Silently keeping only the last of two would mislead. */
+static void set_name(const char **name, int letter)
+{
+	if (*name)
+		usage_error("--%s can be given only once", option_name(letter));
+	*name = unescape(optarg);
+}
+
+static void set_option(struct options *options, int letter)
+{
+	options->json |= letter == 'j';
+	options->dot |= letter == 'd';
+	options->inherited |= letter == 'i';
+	options->summary |= letter == 'S';
+	if (letter == 'o')
+		options->output = optarg;
+	if (letter == 't')
+		options->trace = optarg;
+	if (letter == 'b')
+		options->buffer_kib = parse_number("KIB", optarg);
+	if (letter == 'n')
+		options->count = parse_number("N", optarg);
+	if (letter == 'c')
+		set_name(&options->class_name, letter);
+	if (letter == 's')
+		set_name(&options->selector_name, letter);
+}
+
+static bool has_double_dash(char **argv)
+{
+	while (*argv && strcmp(*argv, "--") != 0)
+		argv++;
+	return *argv;
+}
+
+static void parse_options(const struct subcommand *subcommand, int argc,
+			  char **argv, struct options *options)
+{
+	int wanted = subcommand->operand_count;
+	int letter;
+
+	if (wanted == MAY_RUN_COMMAND)
+		wanted = has_double_dash(argv) ? RUNS_COMMAND : 1;
+	options->runs_command = wanted == RUNS_COMMAND;
+
+	/* Zero makes getopt start afresh. */
+	optind = 0;
+	while ((letter = next_option(argc, argv, options->runs_command)) !=
+	       -1) {
+		if (!strchr(subcommand->options, letter))
+			usage_error("%s has no option --%s", subcommand->name,
+				    option_name(letter));
+		set_option(options, letter);
+	}
+
+	if (options->json && options->dot)
+		usage_error("--json and --dot exclude each other");
+	if (options->runs_command ? optind == argc : argc - optind != wanted)
+		usage_error("%s takes %s", subcommand->name,
+			    subcommand->operands);
+	options->operands = argv + optind;
+}
+
+int main(int argc, char **argv)
+{
+	struct options options = { .buffer_kib = DEFAULT_BUFFER_KIB };
+	const struct subcommand *subcommand = subcommands;
+
+	program_invocation_name = "kobjc";
+	argv[0] = program_invocation_name;
+	/* For escape(): the output is the same in every locale. */
+	setlocale(LC_CTYPE, "C.UTF-8");
+	json_set_alloc_funcs(allocate, free);
+
+	if (next_option(argc, argv, true) != -1 || optind >= argc)
+		usage_error(
+			"start with ps, classes, class, caches, changes, trace or profile");
+	while (subcommand->name && strcmp(subcommand->name, argv[optind]) != 0)
+		subcommand++;
+	if (!subcommand->name)
+		usage_error("unknown command '%s'", escape(argv[optind]));
+
+	argv[optind] = argv[0];
+	parse_options(subcommand, argc - optind, argv + optind, &options);
+	return subcommand->run(&options);
+}
