@@ -28,9 +28,6 @@
 #define KOBJC_MIN_ARENA SZ_256K
 #define KOBJC_MAX_IVAR_ALIGNMENT_LOG2 28
 
-/* A longer request gives -E2BIG, with no limit named. */
-#define KOBJC_MAX_REQUEST SZ_4K
-
 /* These refuse nothing. A class that outgrows its table sends uncached. */
 #define KOBJC_MIN_TABLE_ORDER 2
 #define KOBJC_MAX_TABLE_ORDER 18

@@ -39,32 +39,18 @@ static const struct kobjc_process_ops user_ops = {
 	.read_string = read_user_string,
 };
 
-/* A caller of an earlier version gets as much as it has room for. */
 static int copy_reply(u64 arg, const union kobjc_request *request,
 		      const struct kobjc_request_format *format)
 {
-	return write_user(arg, request,
-			  min(request->header.size, format->size));
+	return write_user(arg, request, format->size);
 }
 
 static int copy_request(union kobjc_request *request, u64 arg,
 			const struct kobjc_request_format *format)
 {
-	struct kobjc_header __user *header = u64_to_user_ptr(arg);
-	u32 size;
-	int err;
-
-	if (get_user(size, &header->size))
+	if (read_user(request, arg, format->size))
 		return -EFAULT;
-	if (size < format->first_size)
-		return -EINVAL;
-	if (size > KOBJC_MAX_REQUEST)
-		return -E2BIG;
-
-	err = copy_struct_from_user(request, format->size, header, size);
-	if (err)
-		return err;
-	if (request->header.size != size ||
+	if (request->header.size != format->size ||
 	    request->header.flags & ~format->flags)
 		return -EINVAL;
 

@@ -60,7 +60,7 @@ free_runtime:
 
 static int check_settings(struct kobjc_create *request)
 {
-	if (!request->abi_version || request->abi_version > KOBJC_ABI_VERSION)
+	if (request->abi_version != KOBJC_ABI_VERSION)
 		return -EPROTONOSUPPORT;
 
 	if (request->arena_size > KOBJC_MAX_ARENA) {

@@ -259,8 +259,6 @@ static void give_table(struct kobjc_runtime *rt, struct kobjc_class *cls,
 
 	if (cache && share(rt, cls))
 		request->table = rt->arena.base + cache->offset;
-	else if (cache)
-		request->private_table = rt->arena.base + cache->offset;
 }
 
 /* This thread may message @cls. Returns where the next offer goes. */
@@ -306,8 +304,6 @@ static unsigned int search_and_fill(struct kobjc_runtime *rt, struct miss *miss)
 		filled = kobjc_fill(rt, cls, &miss->entry, NULL);
 	give_table(rt, cls, request);
 
-	if (!asks(request, KOBJC_LOOKUP_OFFERS))
-		return filled;
 	/* A class message is often followed by messages to what it has made. */
 	if (message && !kobjc_class_is_duplicate(cls))
 		filled += kobjc_fill_ahead(rt, cls->peer);
@@ -372,8 +368,7 @@ static int lookup_locked(struct kobjc_runtime *rt, struct kobjc_lookup *request)
 		return ret;
 	if (!ret)
 		filled = search_and_fill(rt, &miss);
-	else if (request->action == KOBJC_ACTION_INITIALIZE &&
-		 asks(request, KOBJC_LOOKUP_OFFERS))
+	else if (request->action == KOBJC_ACTION_INITIALIZE)
 		filled = prepare_call(rt, request);
 
 	report(rt, &miss, filled);

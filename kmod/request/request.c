@@ -15,17 +15,14 @@
 #include "query.h"
 #include "request.h"
 
-/* Programs depend on these sizes, so a change has to be deliberate. */
-#define GROWN(command, type, bytes, added_bytes, known_flags)              \
-	[_IOC_NR(KOBJC_IOC_##command)] = {                                 \
-		.size = sizeof(struct kobjc_##type) +                      \
-			BUILD_BUG_ON_ZERO(sizeof(struct kobjc_##type) !=   \
-					  (bytes)),                        \
-		.first_size = sizeof(struct kobjc_##type) - (added_bytes), \
-		.flags = (known_flags),                                    \
+/* A change to one of these sizes needs a new KOBJC_ABI_VERSION. */
+#define FORMAT(command, type, bytes, known_flags)                        \
+	[_IOC_NR(KOBJC_IOC_##command)] = {                               \
+		.size = sizeof(struct kobjc_##type) +                    \
+			BUILD_BUG_ON_ZERO(sizeof(struct kobjc_##type) != \
+					  (bytes)),                      \
+		.flags = (known_flags),                                  \
 	}
-#define FORMAT(command, type, bytes, known_flags) \
-	GROWN(command, type, bytes, 0, known_flags)
 
 static const struct kobjc_request_format formats[] = {
 	FORMAT(CREATE, create, 80,
@@ -40,10 +37,10 @@ static const struct kobjc_request_format formats[] = {
 	FORMAT(GET_CLASS, get_class, 64, KOBJC_GET_CLASS_BY_NAME),
 	FORMAT(SLIDE, slide, 64, KOBJC_SLIDE_ACKNOWLEDGE),
 	FORMAT(LIST, list, 56, 0),
-	GROWN(LOOKUP, lookup, 176, 48,
-	      KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE |
-		      KOBJC_LOOKUP_OWN | KOBJC_LOOKUP_METHOD |
-		      KOBJC_LOOKUP_OFFERS | KOBJC_LOOKUP_QUESTION),
+	FORMAT(LOOKUP, lookup, 168,
+	       KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE |
+		       KOBJC_LOOKUP_OWN | KOBJC_LOOKUP_METHOD |
+		       KOBJC_LOOKUP_QUESTION),
 	FORMAT(WAIT, subject, 40, 0),
 	FORMAT(FLUSH, subject, 40, 0),
 	FORMAT(ALLOCATE_PAIR, allocate_pair, 80, 0),

@@ -11,12 +11,10 @@ struct kobjc_runtime;
 /**
  * struct kobjc_request_format - What a command accepts
  * @size: Of its request.
- * @first_size: What that was in version 1, which is the least to be accepted.
  * @flags: All that it knows.
  */
 struct kobjc_request_format {
 	u32 size;
-	u32 first_size;
 	u32 flags;
 };
 

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
 # Programs that were linked with the release pass their own tests on today's
-# module, both with today's library and with the released one.
+# module and library.
 . "$(dirname "$0")/release.sh"
 
 # expect_pass PROGRAM BUILD: with the library that is in that build directory.
@@ -31,13 +31,10 @@ test_todays_library_runs_a_program_after_patchelf() {
 	expect_pass ./categories "$KOBJC_BUILD"
 }
 
-# It does not say which of its lookups are sends.
-test_the_released_library_can_be_traced() {
-	LD_LIBRARY_PATH=$release/build/lib expect_status 0 \
-		"$KOBJC_BUILD/bin/kobjc" trace --summary -o counts -- \
+test_the_released_library_names_both_versions() {
+	LD_LIBRARY_PATH=$release/build/lib expect_status 1 \
 		"$release/build/tests/runtime/O2/categories"
-	expect_in out '^ok '
-	expect_in counts '%  -\[\w+ \w+\]$'
+	expect_in err 'the module has ABI version [0-9]+ and the library needs [0-9]+; '
 }
 
 # define_case NAME PROGRAM BUILD
@@ -48,7 +45,6 @@ define_case() {
 while read -r program; do
 	name=${program#"$release"/build/tests/}
 	define_case "todays_library_runs_${name//[\/-]/_}" "$program" "$KOBJC_BUILD"
-	define_case "released_library_runs_${name//[\/-]/_}" "$program" "$release/build"
 done <"$release/programs"
 
 run_cases

@@ -58,9 +58,7 @@ static bool is_explained(const struct call *call)
 	case ENOMEM:
 		return call->fail_nth;
 	case E2BIG:
-		/* As a request's size, a generation leaves bytes to refuse. */
-		return call->reply.header.limit || call->disturbed ||
-		       call->argument - ARENA < runtime.arena_size;
+		return call->reply.header.limit || call->disturbed;
 	case ENOMSG:
 		return command == KOBJC_IOC_GET_SELECTOR ||
 		       command == KOBJC_IOC_LOOKUP ||

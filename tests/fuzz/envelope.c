@@ -3,11 +3,8 @@
  * Puts a request where the kernel will find it, and may spoil it as a whole.
  * The kernel looks for these faults before any other, so each has one errno.
  */
-#include <stddef.h>
-
 #include "fuzz.h"
 
-#define MAX_REQUEST 4096
 #define MAX_FLAGS 6
 
 static void overrule(struct call *call, int error)
@@ -15,38 +12,6 @@ static void overrule(struct call *call, int error)
 	call->wanted = error;
 	call->wanted_limit = KOBJC_LIMIT_NONE;
 	call->hazard = NO_HAZARD;
-}
-
-static void spoil_size(struct call *call, char *page)
-{
-	struct kobjc_header *header = (void *)page;
-	unsigned int size = call->kind->size;
-	unsigned int least = call->command == KOBJC_IOC_LOOKUP ?
-				     offsetof(struct kobjc_lookup, offers) :
-				     size;
-
-	switch (choose(5)) {
-	case 0:
-		header->size = choose(least);
-		overrule(call, EINVAL);
-		break;
-	case 1:
-		header->size = one_in(2) ? MAX_REQUEST + 1 : UINT32_MAX;
-		overrule(call, E2BIG);
-		break;
-	case 2:
-		header->size += 1 + choose(MAX_REQUEST - size);
-		page[size + choose(header->size - size)] = 1;
-		overrule(call, E2BIG);
-		break;
-	case 3:
-		/* As an earlier version has it. */
-		header->size = least;
-		break;
-	default:
-		/* That is allowed, with zeros. */
-		header->size += choose(MAX_REQUEST - size + 1);
-	}
 }
 
 static void spoil_descriptor(struct call *call, struct kobjc_header *header)
@@ -120,7 +85,8 @@ void deliver(struct call *call)
 
 	switch (choose(8)) {
 	case 0 ... 1:
-		spoil_size(call, page);
+		header->size ^= 1U << choose(32);
+		overrule(call, EINVAL);
 		break;
 	case 2:
 		header->flags |= 1U << (MAX_FLAGS + choose(32 - MAX_FLAGS));

@@ -366,13 +366,11 @@ bool execute(struct input *input);
 void count_outcome(const struct call *call);
 void print_outcomes(void);
 
-/* A request of version 1 has no room for any. */
 static inline int count_offers(const struct kobjc_lookup *reply)
 {
 	int count = 0;
 
-	while (reply->header.size >= sizeof(*reply) &&
-	       count < KOBJC_MAX_OFFERS && reply->offers[count].cls)
+	while (count < KOBJC_MAX_OFFERS && reply->offers[count].cls)
 		count++;
 	return count;
 }

@@ -20,8 +20,7 @@ static void build_create(struct call *call)
 
 	if (taken)
 		call->wanted = EBUSY;
-	else if (!request->abi_version ||
-		 request->abi_version > KOBJC_ABI_VERSION)
+	else if (request->abi_version != KOBJC_ABI_VERSION)
 		call->wanted = EPROTONOSUPPORT;
 }
 
@@ -243,8 +242,6 @@ static void build_lookup(struct call *call)
 	request->header.flags = KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE;
 	if (one_in(2))
 		request->header.flags = choose(16);
-	if (one_in(2))
-		request->header.flags |= KOBJC_LOOKUP_OFFERS;
 	if (one_in(8))
 		request->header.flags |= KOBJC_LOOKUP_QUESTION;
 	if (request->header.flags & KOBJC_LOOKUP_OWN && !spoil())
@@ -277,7 +274,7 @@ static void build_lookup(struct call *call)
 static void finish_lookup(const struct call *call)
 {
 	const struct kobjc_lookup *reply = &call->reply.lookup;
-	uint64_t table = reply->table ?: reply->private_table;
+	uint64_t table = reply->table;
 
 	if (call->error)
 		return;

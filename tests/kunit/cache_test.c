@@ -218,23 +218,24 @@ static void rule_5_table_is_private_during_initialize(struct kunit *test)
 	fake_class("Root", NULL, "-a +initialize");
 	fake_map();
 	fake_step("Root", "-a", KOBJC_LOOKUP_INITIALIZE);
-	KUNIT_EXPECT_EQ(test, reply->table | reply->private_table, 0);
+	KUNIT_EXPECT_EQ(test, reply->table, 0);
 
 	EXPECT_SEND("Root", "-a", "Root-a");
 	KUNIT_EXPECT_EQ(test, reply->table, 0);
-	table = reply->private_table;
+	KUNIT_EXPECT_EQ(test, reply->offers[0].private_until, sym("Root"));
+	table = reply->offers[0].table;
 	EXPECT_TEXT(cached(table, "a"), "Root-a");
 
 	fake.thread = fake_thread_start();
 	EXPECT_SEND("Root", "-a", "(wait)");
-	KUNIT_EXPECT_EQ(test, reply->table | reply->private_table, 0);
+	KUNIT_EXPECT_EQ(test, reply->table | reply->offers[0].table, 0);
 	EXPECT_TEXT(fake_step("Root", "-a", 0), "Root-a");
-	KUNIT_EXPECT_EQ(test, reply->table | reply->private_table, 0);
+	KUNIT_EXPECT_EQ(test, reply->table | reply->offers[0].table, 0);
 
 	fake.thread = NULL;
 	MUST(fake_report("Root"));
 	KUNIT_EXPECT_EQ(test, table_after("Root", "-a"), table);
-	KUNIT_EXPECT_EQ(test, reply->private_table, 0);
+	KUNIT_EXPECT_EQ(test, reply->offers[0].private_until, 0);
 }
 
 static void sends_go_uncached_without_memory(struct kunit *test)

@@ -133,7 +133,7 @@ static const char *offers_of(const char *cls, const char *message)
 	const struct kobjc_offer *offers = fake.reply.lookup.offers;
 	unsigned int i;
 
-	fake_step(cls, message, KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_OFFERS);
+	fake_step(cls, message, KOBJC_LOOKUP_INITIALIZE);
 	for (i = 0; i < KOBJC_MAX_OFFERS && offers[i].cls; i++)
 		fake_log("%s(%s)", fake_text(offers[i].cls),
 			 offers[i].private_until == KOBJC_UNTIL_ANY ?
@@ -148,10 +148,6 @@ static void one_miss_offers_both_halves(struct kunit *test)
 	fake_selector("b");
 	EXPECT_TEXT(offers_of("Leaf", "+make"), "+Leaf((none)) Leaf((none))");
 	EXPECT_TEXT(cached(fake.reply.lookup.offers[1].table, "b"), "Sub-b");
-
-	fake_send("Other", "+make");
-	KUNIT_EXPECT_EQ(test, fake.reply.lookup.offers[0].cls, 0);
-	KUNIT_EXPECT_EQ(test, fake_record("Other")->buckets, 0);
 }
 
 static void offer_is_private_until_the_topmost_call_ends(struct kunit *test)
@@ -169,7 +165,7 @@ static void offer_is_private_until_the_topmost_call_ends(struct kunit *test)
 
 	fake.thread = fake_thread_start();
 	EXPECT_TEXT(offers_of("Sub", "+make"), "");
-	EXPECT_TEXT(fake_step("Sub", "-a", KOBJC_LOOKUP_OFFERS), "Root-a");
+	EXPECT_TEXT(fake_step("Sub", "-a", 0), "Root-a");
 	KUNIT_EXPECT_EQ(test, fake.reply.lookup.offers[0].cls, 0);
 }
 

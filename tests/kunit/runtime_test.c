@@ -13,7 +13,8 @@
 
 static void senseless_settings_are_refused(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, CREATE_WITH(abi_version, 0), -EPROTONOSUPPORT);
+	KUNIT_EXPECT_EQ(test, CREATE_WITH(abi_version, KOBJC_ABI_VERSION - 1),
+			-EPROTONOSUPPORT);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(abi_version, KOBJC_ABI_VERSION + 1),
 			-EPROTONOSUPPORT);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(reserved, 1), -EINVAL);

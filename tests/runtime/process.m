@@ -233,6 +233,8 @@ int ioctl(int descriptor, unsigned long command, ...)
 	va_start(arguments, command);
 	request = va_arg(arguments, void *);
 	va_end(arguments);
+	if (command == KOBJC_IOC_ABI_VERSION && getenv(PRETEND_NEWER))
+		return KOBJC_ABI_VERSION - 1;
 	if (command == KOBJC_IOC_CREATE && getenv(PRETEND_NEWER))
 		((struct kobjc_create *)request)->abi_version++;
 	return (int)syscall(SYS_ioctl, descriptor, command, request);
@@ -246,7 +248,12 @@ static void run_with_older_module(void)
 
 TEST(older_module_is_explained)
 {
-	check_refusal(run_with_older_module, "ABI", "kobjc-run");
+	char versions[80];
+
+	snprintf(versions, sizeof(versions),
+		 "module has ABI version %d and the library needs %d",
+		 KOBJC_ABI_VERSION - 1, KOBJC_ABI_VERSION);
+	check_refusal(run_with_older_module, versions, "reload the module");
 }
 
 int main(int argc, char **argv)

@@ -233,8 +233,7 @@ TEST(every_command)
 /* Each half needs a table, which a lookup can do without. */
 static struct call lookup_with_offers(unsigned int unused)
 {
-	return lookup_call(LEAF, "value",
-			   KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_OFFERS);
+	return lookup_call(LEAF, "value", KOBJC_LOOKUP_INITIALIZE);
 }
 
 TEST(lookup_that_prepares_tables)

@@ -16,10 +16,9 @@
  * Errors that any request can give:
  *
  * - EFAULT: the request, or memory that it names, cannot be read or written.
- * - EINVAL: the request is too short, or has an unknown flag, a reserved field
+ * - EINVAL: the request has the wrong size, an unknown flag, a reserved field
  *   that is not zero or a value that makes no sense.
- * - E2BIG: a limit is exceeded (see &kobjc_header.limit), or the request has
- *   bytes that this kernel does not know and that are not zero.
+ * - E2BIG: a limit is exceeded (see &kobjc_header.limit).
  * - ENXIO: the file descriptor has no runtime.
  * - ESTALE: the cookie is not that of the file descriptor's runtime.
  * - EPERM: the runtime belongs to another address space.
@@ -39,8 +38,8 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-/* Grows when something is added. A kernel also serves every earlier version. */
-#define KOBJC_ABI_VERSION 2
+/* Grows with each release that changes this file. A kernel serves no other. */
+#define KOBJC_ABI_VERSION 3
 
 /**
  * enum kobjc_limit - What a request had too much of
@@ -85,7 +84,7 @@ enum kobjc_limit {
 
 /**
  * struct kobjc_header - The start of every request
- * @size: Size of the whole request, which later versions may lengthen.
+ * @size: Size of the whole request.
  * @flags: The request's own flags; zero where it has none.
  * @cookie: From KOBJC_IOC_CREATE or KOBJC_IOC_CLONE. It shows that the
  *          file descriptor has not been closed and reused.
@@ -114,7 +113,7 @@ struct kobjc_header {
 #define KOBJC_ARENA_GRANULE 0x10000
 
 /*
- * The arena is mapped whole. Since version 2 the mapping can then be split, as by
+ * The arena is mapped whole. The mapping can then be split, as by
  * madvise(), at each offset that is a power of two and at least this. A core dump
  * has each piece that ends within this many bytes, or within twice those in use.
  */
@@ -146,8 +145,7 @@ struct kobjc_change {
  *              version or superclass change.
  * @journal: The latest changes. The one that took @generation from n to n + 1
  *           is at n modulo the size, until @generation is n plus the size.
- *           Since version 2.
- * @used: How many bytes of the arena can be read. It only grows. Since version 2.
+ * @used: How many bytes of the arena can be read. It only grows.
  *
  * An answer stays true while the generation, read before asking, stays the same.
  * After that it is still true if no change since then concerns it.
@@ -212,7 +210,7 @@ struct kobjc_table {
  * @forward_imp: The marker for a selector that the class has no method for.
  * @nop_imp: The +initialize of a root class that has none.
  *
- * Errors: EPROTONOSUPPORT for an ABI version that this kernel does not serve,
+ * Errors: EPROTONOSUPPORT for an ABI version other than the kernel's,
  * EBUSY if the file descriptor already has a runtime.
  */
 struct kobjc_create {
@@ -433,8 +431,7 @@ struct kobjc_image_desc {
 
 /**
  * struct kobjc_map_images - Register images, all or none
- * @header: No flags. A later version that lengthens the descriptions will ask
- *          for one.
+ * @header: No flags.
  * @images: Address of an array of &struct kobjc_image_desc, dependencies
  *          first. They may name each other's classes.
  * @count: Its length.
@@ -624,10 +621,8 @@ struct kobjc_list {
 #define KOBJC_LOOKUP_OWN (1U << 2)
 /* Also return the method's address, so pass the cache by. */
 #define KOBJC_LOOKUP_METHOD (1U << 3)
-/* Also prepare and return the tables that will be needed next. Version 2. */
-#define KOBJC_LOOKUP_OFFERS (1U << 4)
-/* In spite of KOBJC_LOOKUP_INITIALIZE, no message is being sent. Version 2. */
-#define KOBJC_LOOKUP_QUESTION (1U << 5)
+/* In spite of KOBJC_LOOKUP_INITIALIZE, no message is being sent. */
+#define KOBJC_LOOKUP_QUESTION (1U << 4)
 
 /* Values of resolvers_tried. After the second, a failure may be cached. */
 #define KOBJC_RESOLVERS_FIRST 1
@@ -688,14 +683,12 @@ struct kobjc_offer {
  * @receiver: Out.
  * @call_selector: Out.
  * @table: Out: the class's table for any thread to use, or zero.
- * @private_table: Out: its table while +initialize is not over, for this
- *                 thread alone to use; or zero.
  * @info: Out: of the class that @cls is, or is the metaclass of. It saves a
  *        request. It is all zero if the lookup took no lock, which is usual
  *        once the class has a table.
- * @offers: Out: with KOBJC_LOOKUP_OFFERS, the tables of @cls and its other half
- *          or, with KOBJC_ACTION_INITIALIZE, those for that call. The request
- *          ended before this field in version 1, and still may.
+ * @offers: Out: the tables of @cls and its other half or, with
+ *          KOBJC_ACTION_INITIALIZE, those for that call. There are none if the
+ *          lookup took no lock.
  *
  * Errors: ESRCH for a report of a call that this thread was not given;
  * EOWNERDEAD if a fork left the culprit's +initialize behind on another thread.
@@ -712,7 +705,6 @@ struct kobjc_lookup {
 	__u64 receiver;
 	__u64 call_selector;
 	__u64 table;
-	__u64 private_table;
 	struct kobjc_class_info info;
 	struct kobjc_offer offers[KOBJC_MAX_OFFERS];
 };
@@ -1123,7 +1115,7 @@ enum kobjc_source {
  * @source: An &enum kobjc_source.
  * @method_count: As many method records follow, if the class is realized.
  *                Until then the kernel has not read them, and none does.
- * @methods: As in &struct kobjc_lists_desc. This and the rest since version 2.
+ * @methods: As in &struct kobjc_lists_desc.
  * @protocols: Likewise.
  * @properties: Likewise.
  */
@@ -1142,8 +1134,7 @@ struct kobjc_lists_record {
  * @record: The text is its selector's name.
  * @method: The method.
  * @imp: Its current implementation.
- * @first_imp: The one that it was read or added with. This and the rest since
- *             version 2.
+ * @first_imp: The one that it was read or added with.
  * @changed: Zero; or KOBJC_METHOD_SET or KOBJC_METHOD_EXCHANGE, whichever gave
  *           it @imp. KOBJC_ADD_METHOD_REPLACE counts as the former.
  * @reserved: Zero.
@@ -1163,7 +1154,7 @@ struct kobjc_method_record {
 #define KOBJC_CACHED_MISS (1U << 1)
 /* It holds &kobjc_create.forward_imp. */
 #define KOBJC_CACHED_FORWARD (1U << 2)
-/* Its selector has KOBJC_BUCKET_TRACED. Since version 2. */
+/* Its selector has KOBJC_BUCKET_TRACED. */
 #define KOBJC_CACHED_TRACED (1U << 3)
 
 /**
@@ -1171,7 +1162,7 @@ struct kobjc_method_record {
  * @record: The text is its selector's name.
  * @imp: A method or a marker.
  * @flags: KOBJC_CACHED_* flags.
- * @probes: How many buckets a search tries to find this one. Since version 2.
+ * @probes: How many buckets a search tries to find this one.
  */
 struct kobjc_bucket_record {
 	struct kobjc_record record;
@@ -1198,7 +1189,7 @@ struct kobjc_bucket_record {
  *               KOBJC_MIN_TRACE_BUFFER to KOBJC_MAX_TRACE_BUFFER.
  * @reserved: Zero.
  *
- * Since version 2. Whoever holds the file descriptor may send this, from any
+ * Whoever holds the file descriptor may send this, from any
  * address space. From then on no table answers a chosen message. Each lookup of
  * one that has KOBJC_LOOKUP_INITIALIZE and is no question leaves a record, once
  * it gives KOBJC_ACTION_FOUND or KOBJC_ACTION_FORWARD.
@@ -1276,10 +1267,7 @@ union kobjc_request {
 	struct kobjc_trace trace;
 };
 
-/*
- * The numbers encode the header alone, so they stay when a request grows.
- */
-
+/* The numbers encode the header alone, which has the size of the rest. */
 #define KOBJC_IOC_TYPE 0xBD
 #define KOBJC_IOC(number) _IOWR(KOBJC_IOC_TYPE, number, struct kobjc_header)
 

@@ -52,7 +52,7 @@ static void report_for_another_thread(void)
 	REFUSED(report_call(SLOW), ESRCH, SLOW);
 	CHECK_ERROR(message_call(), 0);
 	CHECK_EQ(reply.lookup.action, KOBJC_ACTION_WAIT);
-	CHECK_EQ(reply.lookup.table | reply.lookup.private_table, 0);
+	CHECK_EQ(reply.lookup.table | reply.lookup.offers[0].table, 0);
 }
 
 TEST(initialize_was_handed_to_another_thread)

@@ -7,9 +7,6 @@
 #include "snapshot.h"
 #include "system.h"
 
-#define LONGEST_REQUEST 4096
-#define FIRST_LOOKUP_SIZE 128
-
 static __u32 known_flags(unsigned long command)
 {
 	switch (command) {
@@ -26,7 +23,7 @@ static __u32 known_flags(unsigned long command)
 	case KOBJC_IOC_LOOKUP:
 		return KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE |
 		       KOBJC_LOOKUP_OWN | KOBJC_LOOKUP_METHOD |
-		       KOBJC_LOOKUP_OFFERS | KOBJC_LOOKUP_QUESTION;
+		       KOBJC_LOOKUP_QUESTION;
 	case KOBJC_IOC_DISPOSE_PAIR:
 		return KOBJC_DISPOSE_CHECK;
 	case KOBJC_IOC_ADD_METHOD:
@@ -96,11 +93,11 @@ TEST(unknown_commands)
 	stop_world();
 }
 
-static void shorten(struct call call)
+static void resize(struct call call)
 {
-	__u32 least = call.command == KOBJC_IOC_LOOKUP ? FIRST_LOOKUP_SIZE :
-							 call.header.size;
-	const __u32 sizes[] = { 0, sizeof(call.header) - 1, least - 1 };
+	const __u32 sizes[] = { 0, sizeof(call.header) - 1,
+				call.header.size - 1, call.header.size + 1,
+				UINT32_MAX };
 
 	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
 		call.header.size = sizes[i];
@@ -108,47 +105,13 @@ static void shorten(struct call call)
 	}
 }
 
-TEST(short_requests)
+TEST(requests_of_the_wrong_size)
 {
-	for_every_command(shorten);
+	for_every_command(resize);
 }
 
-static union {
-	struct kobjc_header header;
-	char bytes[2 * LONGEST_REQUEST];
-} longer;
-
-static void pad(struct call call, __u32 size)
-{
-	memset(&longer, 0, sizeof(longer));
-	memcpy(&longer, &call.header, call.header.size);
-	longer.header.size = size;
-}
-
-static void lengthen(struct call call)
-{
-	pad(call, call.header.size + 1);
-	longer.bytes[call.header.size] = 1;
-	check_at(call, &longer, E2BIG);
-
-	pad(call, LONGEST_REQUEST);
-	longer.bytes[LONGEST_REQUEST - 1] = 1;
-	check_at(call, &longer, E2BIG);
-
-	pad(call, LONGEST_REQUEST + 1);
-	check_at(call, &longer, E2BIG);
-	pad(call, UINT32_MAX);
-	check_at(call, &longer, E2BIG);
-	CHECK_EQ(longer.header.limit, KOBJC_LIMIT_NONE);
-}
-
-TEST(long_requests)
-{
-	for_every_command(lengthen);
-}
-
-/* This also shows that the samples are refused for nothing but their faults. */
-TEST(long_requests_that_end_in_zeros_work)
+/* So the other cases' requests are refused for nothing but their faults. */
+TEST(every_sample_works)
 {
 	for (unsigned int number = 1; number <= LAST_COMMAND; number++) {
 		struct call call;
@@ -156,33 +119,13 @@ TEST(long_requests_that_end_in_zeros_work)
 
 		start_world();
 		call = sample(number);
-		pad(call, LONGEST_REQUEST);
-		result = send_raw(call.fd, call.command, ADDRESS(&longer));
+		result = send_call(call);
 		check_that(CHECK_HERE, result >= 0, "%s gave %d", call.name,
 			   result);
-		CHECK_EQ(longer.header.size, LONGEST_REQUEST);
-		CHECK(!longer.bytes[call.header.size]);
 		if (result > 0)
 			close(result);
 		stop_world();
 	}
-}
-
-TEST(lookup_of_version_1_is_answered_within_its_size)
-{
-	struct call call;
-
-	start_world();
-	call = sample(_IOC_NR(KOBJC_IOC_LOOKUP));
-	call.header.flags |= KOBJC_LOOKUP_OFFERS;
-	call.lookup.cls = LEAF;
-	pad(call, FIRST_LOOKUP_SIZE);
-	memset(&longer.bytes[FIRST_LOOKUP_SIZE], 'x', sizeof(call.lookup));
-	check_at(call, &longer, 0);
-	CHECK_EQ(((struct kobjc_lookup *)&longer)->imp, LEAF_VALUE);
-	CHECK_EQ(strspn(&longer.bytes[FIRST_LOOKUP_SIZE], "x"),
-		 sizeof(call.lookup));
-	stop_world();
 }
 
 static void set_unknown_flags(struct call call)
@@ -298,14 +241,11 @@ static void misplace(struct call call)
 	check_at(call, edge + PAGE, EFAULT);
 	check_at(call, runtime.arena + WORLD_ARENA - PAGE, EFAULT);
 
-	/* Its end is out of reach, or else the zeros that it claims to have. */
+	/* Its end is out of reach. */
 	check_at(call, memcpy(edge + PAGE - size + 8, &call.header, size - 8),
 		 EFAULT);
-	call.header.size += 8;
-	check_at(call, memcpy(edge + PAGE - size, &call.header, size), EFAULT);
 
 	/* A request whose reply could not be written must not be carried out. */
-	call.header.size = size;
 	memcpy(edge, &call.header, size);
 	REQUIRE(!mprotect(edge, PAGE, PROT_READ));
 	check_at(call, edge, EFAULT);

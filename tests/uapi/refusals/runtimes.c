@@ -25,7 +25,7 @@ static void check_create(int line, struct call call, int error)
 
 TEST(create_with_another_version)
 {
-	CREATE_WITH(abi_version, 0, EPROTONOSUPPORT);
+	CREATE_WITH(abi_version, KOBJC_ABI_VERSION - 1, EPROTONOSUPPORT);
 	CREATE_WITH(abi_version, KOBJC_ABI_VERSION + 1, EPROTONOSUPPORT);
 }
 

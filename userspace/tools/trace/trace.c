@@ -70,8 +70,6 @@ static bool add_stream(struct session *session, int runtime)
 	    request.header.limit == KOBJC_LIMIT_NAME)
 		fail(0, "a name has at most %llu bytes",
 		     request.header.culprit);
-	if (fd < 0 && errno == ENOTTY)
-		fail(0, "the module is too old to trace");
 	if (fd < 0)
 		return false;
 

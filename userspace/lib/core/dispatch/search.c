@@ -46,7 +46,6 @@ static bool ask(struct kobjc_lookup *request)
 {
 	void *cls = kobjc_pointer(request->cls);
 
-	request->header.flags |= KOBJC_LOOKUP_OFFERS;
 	for (;;) {
 		void *ended = kobjc_pointer(request->initialized);
 		int error = kobjc_request(LOOKUP, request);

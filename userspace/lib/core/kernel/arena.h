@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include <linux/kobjc.h>
+#include "device.h"
 
 #define KOBJC_ARENA_VARIABLE "KOBJC_ARENA_MB"
 /* The module allows no more. */
@@ -16,6 +16,13 @@
 
 /* In bytes. Constant once the device is open. */
 extern size_t kobjc_arena_size;
+
+/* Safe in a signal handler. */
+static inline bool kobjc_arena_contains(const void *pointer)
+{
+	return kobjc_device_is_open() &&
+	       (uintptr_t)pointer - (uintptr_t)kobjc_arena < kobjc_arena_size;
+}
 
 bool kobjc_arena_setting_is_valid(void);
 

@@ -76,7 +76,7 @@ int kobjc_descriptor(void)
 	return __atomic_load_n(&runtime_fd, __ATOMIC_RELAXED);
 }
 
-/* Gives ENOSYS, as a sandbox may, if the module is too old to answer. */
+/* Gives ENOSYS if a sandbox feigns success, so that the module never answers. */
 int kobjc_descriptor_reclaim(const void *mapping, uint64_t cookie)
 {
 	int fd;

@@ -88,10 +88,11 @@ static void explain_create(char reason[KOBJC_REASON_SIZE], int fd, int error,
 		explain(reason,
 			"%s; a sandbox must allow ioctl() and mmap() on it",
 			strerror(-error));
-	} else if (error == -EPROTONOSUPPORT || error == -ENOTTY) {
+	} else if (error == -EPROTONOSUPPORT || version != KOBJC_ABI_VERSION) {
 		explain(reason,
 			"the module has ABI version %d and the library needs %d; "
-			"insmod the kobjc.ko that came with the library" OR_A_GUEST,
+			"install both from one release and reload the module "
+			"(sudo modprobe -r kobjc && sudo modprobe kobjc)" OR_A_GUEST,
 			version, KOBJC_ABI_VERSION);
 	} else {
 		kobjc_describe_error(cause, error, request);
@@ -248,15 +249,8 @@ void kobjc_device_clone(void)
 	if (lost_to_fork)
 		return;
 	request_clone(0);
-	if (clone_result != -EMFILE || clone_obstacle.cause)
-		return;
-
-	request_clone(KOBJC_CLONE_PARK);
-	/* A module that is too old to know the flag. */
-	if (clone_obstacle.error == -EINVAL) {
-		clone_obstacle.cause = NULL;
-		clone_result = -EMFILE;
-	}
+	if (clone_result == -EMFILE && !clone_obstacle.cause)
+		request_clone(KOBJC_CLONE_PARK);
 }
 
 static bool is_parked(void)

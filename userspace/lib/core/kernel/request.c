@@ -106,7 +106,6 @@ static void print_notice(const struct kobjc_notice *notice)
 			     notice->detail);
 		break;
 	default:
-		/* A later kernel's, which this library can do without. */
 		break;
 	}
 }
