@@ -22,10 +22,10 @@ Use = tuple[Path, Path, str]
 IMPLICIT_SYMBOLS = ("__objc_personality_v0", "objc_terminate")
 
 
-def includes(top: Path, source: Path) -> Iterator[Use]:
+def includes(top: Path, source: Path, library: str) -> Iterator[Use]:
     for name in re.findall(r'^#include "(.*)"', (top / source).read_text(), re.M):
-        beside = top / source.parent / name
-        header = beside if beside.exists() else top / name
+        places = (top / source.parent / name, top / library / name, top / name)
+        header = next((place for place in places if place.exists()), places[-1])
         yield source, header.resolve().relative_to(top.resolve()), name
 
 
@@ -41,15 +41,19 @@ def symbols(top: Path, objects: list[Path]) -> Iterator[Use]:
                 yield file, owners[name], name
 
 
-def layer_of(file: Path) -> str:
-    folders = file.parent.parts
+def layer_of(file: Path, library: str) -> str:
+    """The folders of arch/CPU/ and common/ are parts of the library's layers."""
+    folders = [folder for folder in file.parent.parts if folder != "common"]
+    if file.parts[0] == "common":
+        folders.insert(0, library)
     return "/".join(folders[2:] or folders[:1] if folders[0] == "arch" else folders)
 
 
-def faults(uses: list[Use], layers: list[str]) -> Iterator[str]:
+def faults(uses: list[Use], layers: list[str], library: str) -> Iterator[str]:
     graph: graphlib.TopologicalSorter[Path] = graphlib.TopologicalSorter()
     for user, used, what in uses:
-        if layer_of(used) not in layers[: layers.index(layer_of(user)) + 1]:
+        height = layers.index(layer_of(user, library))
+        if layer_of(used, library) not in layers[: height + 1]:
             yield f"{user} points up, to {what} in {used.parent}/"
         graph.add(user, used)
     try:
@@ -60,10 +64,11 @@ def faults(uses: list[Use], layers: list[str]) -> Iterator[str]:
 
 def main() -> None:
     sources, objects, layers = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]
+    library = layers[-1].rpartition("/")[0]
     files = [
         file.relative_to(sources)
         for layer in layers
-        for folder in (layer, f"arch/*/{layer}")
+        for folder in (layer, f"arch/*/{layer}", "common" + layer.removeprefix(library))
         for file in sorted(sources.glob(f"{folder}/*.[chmS]"))
     ]
     # Kbuild replaces the suffix, and the library's rules add one.
@@ -72,11 +77,13 @@ def main() -> None:
         for file in files
         if file.suffix != ".h"
     ]
-    uses = [use for file in files for use in includes(sources, file)]
+    built = [library / f if f.parts[0] == "common" else f for f in built]
+    uses = [use for file in files for use in includes(sources, file, library)]
     # A build has the objects of one CPU.
     uses += symbols(objects, [f for f in built if (objects / f.parent).exists()])
     layers.insert(0, "arch")
-    sys.exit("\n".join(f"{sources}: {fault}" for fault in faults(uses, layers)) or None)
+    found = [f"{sources}: {fault}" for fault in faults(uses, layers, library)]
+    sys.exit("\n".join(found) or None)
 
 
 if __name__ == "__main__":

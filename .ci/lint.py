@@ -21,10 +21,12 @@ FILES_PER_JOB = 8
 # Lowest first. Each library has an order of its own.
 MODULE_LAYERS = ("base", "class", "request", "device")
 CORE_LAYERS = ["core/base", "core/kernel", "core/dispatch", "core/sidetable"]
-APPLE_LAYERS = ("abi", "send", "protocol", "object", "exception", "reflect", "loader")
+FRONT_END_LAYERS = {
+    "apple": "abi encoding send protocol object exception reflect loader",
+}
 LIBRARY_LAYERS = [
-    CORE_LAYERS + [f"apple/{layer}" for layer in APPLE_LAYERS],
-    CORE_LAYERS + ["gnu"],
+    CORE_LAYERS + [f"{library}/{layer}" for layer in layers.split()]
+    for library, layers in FRONT_END_LAYERS.items()
 ]
 TOOL_LAYERS = ("base", "preload", "target", "inspect", "trace", "profile", "cli")
 

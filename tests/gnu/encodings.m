@@ -42,7 +42,8 @@ static void write_bit_fields(FILE *text)
 
 	fputs("{bits=c", text);
 	for (unsigned int i = 1 + below(4); i; i--, position += width) {
-		width = below(9);
+		/* GCC's library misplaces what follows a field of no width. */
+		width = 1 + below(8);
 		fprintf(text, "b%u%c%u", position, "cSiQ"[below(4)], width);
 	}
 	fprintf(text, "%c}", "cid"[below(3)]);

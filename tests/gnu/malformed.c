@@ -42,7 +42,7 @@ static void spoil(struct kobjc_module *module, const char *fault)
 	else if (!strcmp(fault, "ivar list"))
 		cls->ivars = UNMAPPED;
 	else if (!strcmp(fault, "protocol list"))
-		protocol.parents = cls->protocols;
+		protocol.protocols = cls->protocols;
 	else if (!strcmp(fault, "category name"))
 		category->name = UNMAPPED;
 	else if (!strcmp(fault, "cycle"))

@@ -3,7 +3,7 @@
 #ifndef TESTS_GNU_MODULES_H
 #define TESTS_GNU_MODULES_H
 
-#include "gnu/abi.h"
+#include "gnu/abi/abi.h"
 #include "transcript.h"
 
 /* GCC's headers have other definitions of the types in abi.h. */

@@ -5,14 +5,17 @@
 LIB_SONAME := libkobjc.so.1
 LIB_CORE_LAYERS := $(addprefix core/,base kernel dispatch sidetable)
 LIB_LAYERS := $(LIB_CORE_LAYERS) \
-	$(addprefix apple/,abi send protocol object exception reflect loader)
+	$(addprefix apple/,abi encoding send protocol object exception reflect loader)
 LIB_ARCH := userspace/lib/arch/$(ARCH)
 include $(LIB_ARCH)/cpu.mk
-# $(call layer_sources,LAYERS). The CPU's folder has a part of some layers.
-layer_sources = $(wildcard $(foreach layer,$(1),$(foreach top,userspace/lib $(LIB_ARCH), \
-	$(addprefix $(top)/$(layer)/*,.c .m .S))))
-LIB_SOURCES := $(call layer_sources,$(LIB_LAYERS))
-LIB_OBJECTS := $(LIB_SOURCES:%=$(B)/obj/%.o)
+# $(call layer_objects,LAYERS). The CPU's folder has a part of some layers. So has
+# common/, whose files are compiled once for each library.
+layer_objects = $(foreach layer,$(1),$(patsubst %,$(B)/obj/%.o,$(wildcard \
+	$(foreach top,userspace/lib $(LIB_ARCH),$(addprefix $(top)/$(layer)/*,.c .m .S)))) \
+	$(patsubst userspace/lib/%,$(B)/obj/userspace/lib/$(dir $(layer))%.o,$(wildcard \
+	userspace/lib/common/$(notdir $(layer))/*.c)))
+LIB_OBJECTS := $(call layer_objects,$(LIB_LAYERS))
+
 LIB_CPPFLAGS := -D_GNU_SOURCE -Iinclude -Iinclude/uapi -Iuserspace/lib
 # Exceptions and thread cancellation unwind through the library's C frames.
 LIB_CFLAGS := -std=gnu11 -fPIC -fvisibility=hidden -fexceptions \
@@ -40,10 +43,24 @@ PKG_CONFIG_KOBJC := PKG_CONFIG_PATH=$(B)/lib/pkgconfig pkg-config
 .PHONY: lib
 all lib: $(LIB_FILES)
 
+define compile_library_c
+$(call say,CC)
+@mkdir -p $(@D)
+$(Q)$(CC) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) $(LIB_CFLAGS) -MMD -MP -c -o $@ $<
+endef
+
 $(B)/obj/userspace/lib/%.c.o: userspace/lib/%.c $(LIB_ARCH)/cpu.mk
-	$(call say,CC)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CPPFLAGS) $(LIB_CPPFLAGS) $(CFLAGS) $(LIB_CFLAGS) -MMD -MP -c -o $@ $<
+	$(compile_library_c)
+
+# Common code finds its library's front-end.h through the include path.
+$(B)/obj/userspace/lib/apple/%: LIB_CPPFLAGS += -Iuserspace/lib/apple
+$(B)/obj/userspace/lib/gnu/%: LIB_CPPFLAGS += -Iuserspace/lib/gnu
+
+$(B)/obj/userspace/lib/apple/common/%.c.o: userspace/lib/common/%.c $(LIB_ARCH)/cpu.mk
+	$(compile_library_c)
+
+$(B)/obj/userspace/lib/gnu/common/%.c.o: userspace/lib/common/%.c $(LIB_ARCH)/cpu.mk
+	$(compile_library_c)
 
 $(B)/obj/userspace/lib/%.S.o: userspace/lib/%.S
 	$(call say,AS)

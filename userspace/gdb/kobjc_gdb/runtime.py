@@ -2,7 +2,7 @@
 """Classes, ivars and selectors, from the memory of a process or a core dump.
 
 This runs none of the program's code, and needs no debug information. The offsets
-are those of the structures in lib/apple/abi/abi.h and lib/gnu/abi.h.
+are those of the structures in lib/apple/abi/abi.h and lib/gnu/abi/abi.h.
 """
 
 from abc import ABC, abstractmethod

@@ -7,6 +7,8 @@
  * KOBJC_MAX_PAGE_SIZE	which every page size divides
  * KOBJC_GNU_FIELD_ALIGNMENT
  *			the most that GCC's runtime aligns a structure's field
+ * KOBJC_EMPTY_FIELD_ALIGNS
+ *			whether a bit field of no width aligns its structure
  * KOBJC_FEATURES	the branch protection that the assembly keeps, as the
  *			value of the ELF property KOBJC_FEATURES_PROPERTY
  *

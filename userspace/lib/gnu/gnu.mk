@@ -6,8 +6,8 @@
 GNU_SONAME := libobjc.so.4
 GNU_DIR := lib/kobjc/gnu
 GNU_LIBRARY := $(B)/$(GNU_DIR)/$(GNU_SONAME)
-GNU_SOURCES := $(call layer_sources,$(LIB_CORE_LAYERS) gnu)
-GNU_OBJECTS := $(GNU_SOURCES:%=$(B)/obj/%.o)
+GNU_LAYERS := abi encoding thread class protocol send exception object loader reflect
+GNU_OBJECTS := $(call layer_objects,$(LIB_CORE_LAYERS) $(GNU_LAYERS:%=gnu/%))
 GNU_FILES := $(GNU_LIBRARY) $(B)/$(GNU_DIR)/libobjc.so $(B)/lib/pkgconfig/kobjc-gnu.pc
 
 all lib: $(GNU_FILES)

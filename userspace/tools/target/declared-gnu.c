@@ -4,7 +4,7 @@
  * protocol. Each pointer in these structures is the other process's.
  */
 
-#include <gnu/abi.h>
+#include <gnu/abi/abi.h>
 
 #include "declared.h"
 #include "memory.h"

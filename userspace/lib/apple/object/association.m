@@ -110,10 +110,11 @@ bool kobjc_release_associations(id obj)
 	struct kobjc_dict taken = kobjc_dicts_take(&stripe->associations, obj);
 	bool any = taken.count;
 
-	for (size_t i = 0; i < taken.capacity; i++) {
-		struct association *association = taken.entries[i].value;
+	for (size_t cursor = 0, i = 0; i < taken.count; i++) {
+		struct association *association =
+			kobjc_dict_next(&taken, &cursor);
 
-		if (association && association->owns &&
+		if (association->owns &&
 		    kobjc_defer_release(stripe, association->value))
 			association->owns = false;
 	}

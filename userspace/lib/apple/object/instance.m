@@ -5,6 +5,7 @@
 
 #include <objc/objc-arc.h>
 
+#include "core/base/allocate.h"
 #include "apple/send/class.h"
 #include "count.h"
 #include "layout.h"
@@ -130,30 +131,6 @@ id objc_constructInstance(Class cls, void *bytes)
 	return construct(cls, kobjc_class_facts(cls), bytes, false);
 }
 
-/* glibc's calloc() bypasses the per-thread cache that malloc() has. */
-static void *allocate_zeroed(size_t size)
-{
-	enum { CACHED_MAX = 1024 };
-	char *bytes;
-
-	if (size > CACHED_MAX)
-		return calloc(1, size);
-	bytes = malloc(size);
-	/* The isa is about to be written. */
-	if (bytes && size > sizeof(Class))
-		memset(bytes + sizeof(Class), 0, size - sizeof(Class));
-	return bytes;
-}
-
-__attribute__((noinline)) static void *allocate_aligned(size_t size,
-							size_t alignment)
-{
-	void *bytes;
-
-	return posix_memalign(&bytes, alignment, size) ? NULL :
-							 memset(bytes, 0, size);
-}
-
 static size_t instance_size(uint64_t facts)
 {
 	/* A root class may declare no isa, yet its instances have one. */
@@ -172,10 +149,7 @@ id class_createInstance(Class cls, size_t extra_bytes)
 	if (!facts ||
 	    __builtin_add_overflow(instance_size(facts), extra_bytes, &size))
 		return nil;
-	if (kobjc_unlikely(facts & KOBJC_FACT_ALIGNMENT))
-		bytes = allocate_aligned(size, kobjc_facts_alignment(facts));
-	else
-		bytes = allocate_zeroed(size);
+	bytes = kobjc_allocate_instance(size, kobjc_facts_alignment(facts));
 	return bytes ? construct(cls, facts, bytes, true) : nil;
 }
 

@@ -3,7 +3,7 @@
 #include "metaclass.h"
 
 #include "core/base/lock.h"
-#include "dict.h"
+#include "core/base/dict.h"
 
 /* From each to its own metaclass, under kobjc_tree_lock. */
 static struct kobjc_dict displaced;

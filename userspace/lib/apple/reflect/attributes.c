@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "core/base/report.h"
-#include "encoding.h"
+#include "common/encoding/encoding.h"
 #include "property.h"
 
 struct attribute {
@@ -37,7 +37,7 @@ static bool next_attribute(const char **cursor, struct attribute *attribute)
 	}
 
 	/* The name of a C++ template's instance can have commas in it. */
-	end = *text == 'T' ? kobjc_skip_type(text + 1) : attribute->value;
+	end = *text == 'T' ? objc_skip_typespec(text + 1) : attribute->value;
 	*cursor = strchrnul(end, ',');
 	attribute->value_length = *cursor - attribute->value;
 	return true;

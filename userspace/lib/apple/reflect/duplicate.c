@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "apple/object/dict.h"
+#include "core/base/dict.h"
 #include "apple/object/metaclass.h"
 #include "apple/send/send.h"
 #include "class.h"
@@ -34,9 +34,9 @@ Class *kobjc_copy_duplicates(void)
 	struct kobjc_vector result = {};
 
 	KOBJC_HOLD(kobjc_tree_lock);
-	for (size_t i = 0; i < duplicates.capacity; i++)
-		if (duplicates.entries[i].value)
-			kobjc_vector_add(&result, duplicates.entries[i].value);
+	for (size_t cursor = 0, i = 0; i < duplicates.count; i++)
+		kobjc_vector_add(&result,
+				 kobjc_dict_next(&duplicates, &cursor));
 	return kobjc_vector_finish(&result, NULL);
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Instance variables: finding them, adding them, and their values. */
+/* Instance variables: adding them, and their values. */
 #include <errno.h>
 #include <string.h>
 
@@ -8,7 +8,7 @@
 #include "apple/object/layout.h"
 #include "core/base/lock.h"
 #include "core/base/report.h"
-#include "core/base/vector.h"
+#include "common/reflect/ivar-search.h"
 #include "core/kernel/request.h"
 #include "storage.h"
 
@@ -22,79 +22,9 @@ enum ownership {
 	OWNERSHIP_WEAK,
 };
 
-static struct kobjc_class_ro *realized_ro(Class cls)
-{
-	kobjc_class_facts(cls);
-	return cls->ro;
-}
-
-/* Pairs with the stores in append_ivar(). */
-static uint32_t own_ivars(Class cls, struct objc_ivar **ivars)
-{
-	struct kobjc_ivar_list *list =
-		__atomic_load_n(&realized_ro(cls)->ivars, __ATOMIC_ACQUIRE);
-
-	if (!list)
-		return 0;
-	*ivars = list->ivars;
-	return __atomic_load_n(&list->count, __ATOMIC_ACQUIRE);
-}
-
-static Ivar find_own_ivar(Class cls, const char *name)
-{
-	struct objc_ivar *ivars;
-	uint32_t count = own_ivars(cls, &ivars);
-
-	for (uint32_t i = 0; i < count; i++)
-		if (ivars[i].offset && ivars[i].name &&
-		    !strcmp(ivars[i].name, name))
-			return &ivars[i];
-	return NULL;
-}
-
-Ivar class_getInstanceVariable(Class cls, const char *name)
-{
-	if (!name)
-		return NULL;
-	for (; cls; cls = class_getSuperclass(cls)) {
-		Ivar ivar = find_own_ivar(cls, name);
-
-		if (ivar)
-			return ivar;
-	}
-	return NULL;
-}
-
 Ivar class_getClassVariable(Class cls, const char *name)
 {
 	return class_getInstanceVariable(object_getClass((id)cls), name);
-}
-
-Ivar *class_copyIvarList(Class cls, unsigned int *count)
-{
-	struct kobjc_vector result = {};
-	struct objc_ivar *ivars;
-	uint32_t total = cls ? own_ivars(cls, &ivars) : 0;
-
-	for (uint32_t i = 0; i < total; i++)
-		if (ivars[i].offset)
-			kobjc_vector_add(&result, &ivars[i]);
-	return kobjc_vector_finish(&result, count);
-}
-
-const char *ivar_getName(Ivar ivar)
-{
-	return ivar ? ivar->name : NULL;
-}
-
-const char *ivar_getTypeEncoding(Ivar ivar)
-{
-	return ivar ? ivar->type : NULL;
-}
-
-ptrdiff_t ivar_getOffset(Ivar ivar)
-{
-	return ivar ? *ivar->offset : 0;
 }
 
 static bool is_under_construction(Class cls)
@@ -145,7 +75,8 @@ BOOL class_addIvar(Class cls, const char *name, size_t size,
 		name = NULL;
 
 	KOBJC_HOLD(kobjc_edit_lock);
-	if (!is_under_construction(cls) || (name && find_own_ivar(cls, name)))
+	if (!is_under_construction(cls) ||
+	    (name && kobjc_find_own_ivar(cls, name)))
 		return NO;
 	mask = (UINT64_C(1) << alignment_log2) - 1;
 	offset = (kobjc_facts_size(kobjc_class_facts(cls)) + mask) & ~mask;
@@ -168,12 +99,12 @@ BOOL class_addIvar(Class cls, const char *name, size_t size,
 
 const uint8_t *class_getIvarLayout(Class cls)
 {
-	return cls ? realized_ro(cls)->ivar_layout : NULL;
+	return cls ? kobjc_realized_ro(cls)->ivar_layout : NULL;
 }
 
 const uint8_t *class_getWeakIvarLayout(Class cls)
 {
-	return cls ? realized_ro(cls)->weak_ivar_layout : NULL;
+	return cls ? kobjc_realized_ro(cls)->weak_ivar_layout : NULL;
 }
 
 static void set_layout(Class cls, const uint8_t **field, const uint8_t *layout)
@@ -194,13 +125,14 @@ static void set_layout(Class cls, const uint8_t **field, const uint8_t *layout)
 void class_setIvarLayout(Class cls, const uint8_t *layout)
 {
 	if (cls)
-		set_layout(cls, &realized_ro(cls)->ivar_layout, layout);
+		set_layout(cls, &kobjc_realized_ro(cls)->ivar_layout, layout);
 }
 
 void class_setWeakIvarLayout(Class cls, const uint8_t *layout)
 {
 	if (cls)
-		set_layout(cls, &realized_ro(cls)->weak_ivar_layout, layout);
+		set_layout(cls, &kobjc_realized_ro(cls)->weak_ivar_layout,
+			   layout);
 }
 
 static bool layout_has_word(const uint8_t *layout, size_t word)
@@ -222,7 +154,7 @@ static bool layout_has_word(const uint8_t *layout, size_t word)
 static const struct kobjc_class_ro *declaring_ro(Class cls, size_t offset)
 {
 	for (; cls; cls = class_getSuperclass(cls)) {
-		const struct kobjc_class_ro *ro = realized_ro(cls);
+		const struct kobjc_class_ro *ro = kobjc_realized_ro(cls);
 
 		if (offset >= ro->instance_start && offset < ro->instance_size)
 			return ro;

@@ -105,11 +105,6 @@ SEL method_getName(Method method)
 	return method ? sel_registerName(method->name) : NULL;
 }
 
-const char *method_getTypeEncoding(Method method)
-{
-	return method ? method->types : NULL;
-}
-
 IMP method_getImplementation(Method method)
 {
 	struct kobjc_method_imp request = { .method = kobjc_address(method) };

@@ -146,13 +146,20 @@ static bool may_change(Protocol *protocol, const char *function)
 	return false;
 }
 
+/* Returns false if another protocol has its name. */
+static bool publish(struct kobjc_protocol *protocol)
+{
+	KOBJC_HOLD(kobjc_tree_lock);
+	return kobjc_protocol_insert(protocol) == protocol;
+}
+
 void objc_registerProtocol(Protocol *protocol)
 {
 	KOBJC_HOLD(kobjc_edit_lock);
 	if (!may_change(protocol, __func__))
 		return;
 	__atomic_store_n(&kobjc_protocol(protocol)->flags, 0, __ATOMIC_RELEASE);
-	if (!kobjc_publish_protocol(kobjc_protocol(protocol)))
+	if (!publish(kobjc_protocol(protocol)))
 		kobjc_report("%s: another protocol keeps the name %s", __func__,
 			     protocol_getName(protocol));
 }

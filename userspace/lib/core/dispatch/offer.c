@@ -6,125 +6,107 @@
  * handler on the same thread may look for one at any point.
  */
 
+#include <pthread.h>
 #include <stdlib.h>
 
+#include "core/base/dict.h"
 #include "core/base/report.h"
 #include "core/kernel/journal.h"
 #include "core/kernel/request.h"
 #include "offer.h"
 
-#define FIRST_SLOTS 16
-#define HASH_MULTIPLIER 0x9e3779b97f4a7c15
-
-struct slot {
-	void *cls;
+struct private_table {
 	const struct kobjc_table *table;
 	/* A class that has gone since may have left its address to another. */
 	uint64_t generation;
 	bool outlasts_call;
 };
 
-/* Open addressing, at most half full. */
-struct tables {
-	size_t size;
-	size_t used;
-	struct slot slots[];
-};
-
 /* Not on the stack, which a longjmp() out of the +initialize would give up. */
 struct call {
 	struct call *outer;
 	void *cls;
-	struct tables *tables;
+	/* From a class to its struct private_table. */
+	struct kobjc_dict tables;
 };
 
-static __thread struct call *innermost;
+/* Not __thread: the first use of that after a dlopen() may call malloc(). */
+static pthread_key_t call_key;
+static bool has_key;
 
-/* The slot that has @cls, or else the free one where it belongs. */
-static struct slot *probe(struct tables *tables, void *cls)
+static struct call *innermost_call(void)
 {
-	for (size_t at = (uintptr_t)cls * HASH_MULTIPLIER >> 32;; at++) {
-		struct slot *slot = &tables->slots[at & (tables->size - 1)];
-
-		if (!slot->cls || slot->cls == cls)
-			return slot;
-	}
+	return __atomic_load_n(&has_key, __ATOMIC_ACQUIRE) ?
+		       pthread_getspecific(call_key) :
+		       NULL;
 }
 
-static bool holds_a_table(struct slot *slot)
+static void create_key(void)
 {
+	if (pthread_key_create(&call_key, NULL))
+		kobjc_fatal("no thread-specific key is left for +initialize");
+	__atomic_store_n(&has_key, true, __ATOMIC_RELEASE);
+}
+
+static void set_innermost_call(struct call *call)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, create_key);
+	if (pthread_setspecific(call_key, call))
+		kobjc_fatal("out of memory");
+}
+
+static struct private_table *find_table(const struct call *call, void *cls)
+{
+	struct private_table *found = kobjc_dict_peek(&call->tables, cls);
 	uint64_t now = kobjc_generation();
 
-	/* No change has a table for its subject, short of one to all. */
-	if (!slot->cls ||
-	    !kobjc_is_unchanged(slot->generation, now, (uintptr_t)slot->cls,
-				(uintptr_t)slot->table))
-		return false;
-	slot->generation = now;
-	return true;
+	/* Only a change to the whole class invalidates its table. */
+	if (!found ||
+	    !kobjc_is_unchanged(found->generation, now, (uintptr_t)cls,
+				(uintptr_t)found->table))
+		return NULL;
+	found->generation = now;
+	return found;
 }
 
 const struct kobjc_table *kobjc_private_table(void *cls)
 {
-	for (struct call *call = innermost; call; call = call->outer) {
-		struct slot *slot = call->tables ? probe(call->tables, cls) :
-						   NULL;
+	for (struct call *call = innermost_call(); call; call = call->outer) {
+		const struct private_table *found = find_table(call, cls);
 
-		if (slot && holds_a_table(slot))
-			return slot->table;
+		if (found)
+			return found->table;
 	}
 	return NULL;
-}
-
-/* Without memory, the thread only goes on asking the kernel. */
-static bool make_room(struct call *call)
-{
-	struct tables *old = call->tables, *new;
-	size_t size = old ? 2 * old->size : FIRST_SLOTS;
-
-	if (old && 2 * old->used < old->size)
-		return true;
-	new = calloc(1, sizeof(*new) + size * sizeof(new->slots[0]));
-	if (!new)
-		return false;
-
-	new->size = size;
-	new->used = old ? old->used : 0;
-	for (size_t i = 0; old && i < old->size; i++)
-		if (old->slots[i].cls)
-			*probe(new, old->slots[i].cls) = old->slots[i];
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	call->tables = new;
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	free(old);
-	return true;
 }
 
 /* The innermost call ends first, so it will do for any other. */
 static struct call *call_for(uint64_t private_until)
 {
-	for (struct call *call = innermost; call; call = call->outer)
+	for (struct call *call = innermost_call(); call; call = call->outer)
 		if (kobjc_address(call->cls) == private_until)
 			return call;
-	return innermost;
+	return innermost_call();
 }
 
 static void keep_private_table(const struct kobjc_offer *offer)
 {
 	struct call *call = call_for(offer->private_until);
 	void *cls = kobjc_pointer(offer->cls);
-	struct slot *slot;
+	struct private_table *kept;
 
-	if (!call || !make_room(call))
+	if (!call)
 		return;
-	slot = probe(call->tables, cls);
-	call->tables->used += !slot->cls;
-	slot->table = kobjc_pointer(offer->table);
-	slot->outlasts_call = offer->private_until == kobjc_address(call->cls);
+
+	kept = kobjc_dict_peek(&call->tables, cls) ?:
+		       kobjc_must(malloc(sizeof(*kept)));
+	kept->table = kobjc_pointer(offer->table);
+	kept->outlasts_call = offer->private_until == kobjc_address(call->cls);
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	slot->generation = kobjc_generation();
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	slot->cls = cls;
+	kept->generation = kobjc_generation();
+	kobjc_dict_set(&call->tables, cls, kept);
 }
 
 /*
@@ -148,45 +130,41 @@ void kobjc_take_offers(const struct kobjc_lookup *reply)
 	}
 }
 
-/* Were there no record of it, a table could be kept past its end. */
 void kobjc_begin_private_tables(void *cls)
 {
 	struct call *call = kobjc_must(malloc(sizeof(*call)));
 
-	*call = (struct call){ .outer = innermost, .cls = cls };
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	innermost = call;
+	*call = (struct call){ innermost_call(), cls,
+			       .tables.flags = KOBJC_DICT_SHARED };
+	set_innermost_call(call);
 }
 
-static void publish(struct tables *tables, void *cls)
+static void publish(const struct call *call, void *cls)
 {
-	struct slot *slot = probe(tables, cls);
+	const struct private_table *found = find_table(call, cls);
 
-	if (slot->outlasts_call && holds_a_table(slot))
-		kobjc_front_end.set_table(cls, slot->table);
+	if (found && found->outlasts_call)
+		kobjc_front_end.set_table(cls, found->table);
 }
 
 /* Calls inside it that a longjmp() has left go too, but they are not over. */
 void kobjc_end_private_tables(void *cls)
 {
+	struct call *call = innermost_call();
 	bool found = false;
 
 	/*
 	 * A message keeps this class alive, but not the subclasses that it has
 	 * used: another thread may be freeing one. Each gets its table by a miss.
 	 */
-	if (innermost && innermost->cls == cls && innermost->tables) {
-		publish(innermost->tables, cls);
-		publish(innermost->tables, *(void **)cls);
+	if (call && call->cls == cls) {
+		publish(call, cls);
+		publish(call, *(void **)cls);
 	}
-
-	while (innermost && !found) {
-		struct call *call = innermost;
-
+	for (; call && !found; call = innermost_call()) {
 		found = call->cls == cls;
-		innermost = call->outer;
-		__atomic_signal_fence(__ATOMIC_SEQ_CST);
-		free(call->tables);
+		set_innermost_call(call->outer);
+		kobjc_dict_drain(&call->tables, free);
 		free(call);
 	}
 }

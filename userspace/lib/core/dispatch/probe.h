@@ -4,6 +4,7 @@
 #define KOBJC_CORE_DISPATCH_PROBE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "core/kernel/device.h"
 

@@ -8,14 +8,18 @@
 #include "core/base/report.h"
 
 static pthread_key_t exit_key;
-static __thread void (*cleanups[KOBJC_THREAD_CLEANUPS])(void);
+static void (*cleanups[KOBJC_THREAD_CLEANUPS])(void);
 
 /* If a later destructor sets the key again, glibc calls this again. */
 static void thread_ended(void *unused __attribute__((unused)))
 {
-	for (int step = 0; step < KOBJC_THREAD_CLEANUPS; step++)
-		if (cleanups[step])
-			cleanups[step]();
+	for (int step = 0; step < KOBJC_THREAD_CLEANUPS; step++) {
+		void (*cleanup)(void) =
+			__atomic_load_n(&cleanups[step], __ATOMIC_RELAXED);
+
+		if (cleanup)
+			cleanup();
+	}
 }
 
 static void check(int error)
@@ -35,7 +39,7 @@ void kobjc_at_thread_exit(enum kobjc_thread_cleanup step,
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	cleanups[step] = function;
+	__atomic_store_n(&cleanups[step], function, __ATOMIC_RELAXED);
 	pthread_once(&once, create_key);
 	check(pthread_setspecific(exit_key, &exit_key));
 }

@@ -10,7 +10,7 @@ enum kobjc_thread_cleanup {
 	KOBJC_THREAD_CLEANUPS
 };
 
-/* Has @function called as that @step when this thread ends. */
+/* Has @function called as that @step when this thread ends, and maybe others. */
 void kobjc_at_thread_exit(enum kobjc_thread_cleanup step,
 			  void (*function)(void));
 

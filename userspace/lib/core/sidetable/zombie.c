@@ -1,32 +1,33 @@
 // SPDX-License-Identifier: MIT
-/* The classes of freed objects. They need no lock, so a fork may come at any time. */
+/* The classes of freed objects. */
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/backtrace.h"
+#include "core/base/dict.h"
+#include "core/base/lock.h"
 #include "core/base/report.h"
 #include "core/base/sanitizer.h"
 #include "core/kernel/device.h"
 #include "zombie.h"
 
 #define PREFIX "_Zombie_"
-#define CHAINS 509
 
 void lsan_ignore(const void *object) KOBJC_SANITIZER("__lsan_ignore_object");
 
-/* Constant once it is in a chain, and never freed. */
+/* Constant once it is in the dicts, and never freed. */
 struct zombie_class {
-	struct zombie_class *next;
 	const struct kobjc_zombie_abi *abi;
 	/* A copy, since the original class may be disposed of or unloaded. */
 	char *name;
 	max_align_t cls[];
 };
 
-/* By the address of the original class. */
-static struct zombie_class *chains[CHAINS];
+/* Written under kobjc_tree_lock. */
+static struct kobjc_dict by_original_name = { .flags = KOBJC_DICT_OF_NAMES };
+static struct kobjc_dict by_address = { .flags = KOBJC_DICT_SHARED };
 /* NULL until there is a zombie. */
 static const void *metaclass;
 
@@ -46,35 +47,14 @@ static const char *original_name(const struct zombie_class *zombie)
 	return zombie->name + strlen(PREFIX);
 }
 
-static struct zombie_class *first_of(struct zombie_class **chain)
-{
-	struct zombie_class *first = __atomic_load_n(chain, __ATOMIC_ACQUIRE);
-
-	kobjc_happens_after(chain);
-	return first;
-}
-
-/* Slow, but the first word of @object may be anything. */
+/* The first word of @object may be anything. */
 static const struct zombie_class *zombie_class_of(const void *object)
 {
-	for (size_t i = 0; i < CHAINS; i++)
-		for (struct zombie_class *zombie = first_of(&chains[i]); zombie;
-		     zombie = zombie->next)
-			if (zombie->cls == class_of(object))
-				return zombie;
-	return NULL;
+	return kobjc_dict_get(&by_address, class_of(object));
 }
 
 /* Two threads may each add a class of the same name, which does no harm. */
-static void add(struct zombie_class **chain, struct zombie_class *zombie)
-{
-	kobjc_happens_before(chain);
-	while (!__atomic_compare_exchange_n(chain, &zombie->next, zombie, true,
-					    __ATOMIC_RELEASE, __ATOMIC_RELAXED))
-		continue;
-}
-
-static struct zombie_class *new_class(const char *original,
+static struct zombie_class *add_class(const char *original,
 				      const struct kobjc_zombie_abi *abi)
 {
 	struct zombie_class *zombie =
@@ -85,6 +65,10 @@ static struct zombie_class *new_class(const char *original,
 	zombie->abi = abi;
 	__atomic_store_n(&metaclass, abi->metaclass, __ATOMIC_RELAXED);
 	abi->init_class(zombie->cls, zombie->name);
+
+	KOBJC_HOLD(kobjc_tree_lock);
+	kobjc_dict_set(&by_address, zombie->cls, zombie);
+	kobjc_dict_set(&by_original_name, original_name(zombie), zombie);
 	return zombie;
 }
 
@@ -102,17 +86,12 @@ static void refuse_second_free(const void *object, const void *return_address)
 
 void kobjc_zombify(void *object, const struct kobjc_zombie_abi *abi)
 {
-	struct zombie_class **chain =
-		&chains[(uintptr_t)class_of(object) % CHAINS];
 	const char *name = kobjc_front_end.class_name(class_of(object));
-	struct zombie_class *zombie = first_of(chain);
+	struct zombie_class *zombie = kobjc_dict_get(&by_original_name, name);
 
-	while (zombie && strcmp(original_name(zombie), name) != 0)
-		zombie = zombie->next;
 	if (!zombie) {
 		refuse_second_free(object, __builtin_return_address(0));
-		zombie = new_class(name, abi);
-		add(chain, zombie);
+		zombie = add_class(name, abi);
 	}
 	__atomic_store_n((void **)object, zombie->cls, __ATOMIC_RELEASE);
 	if (lsan_ignore)

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: MIT
+/* What becomes of a message that no method and no hook has taken. */
+
+#include "core/base/report.h"
+#include "gnu/class/selector.h"
+#include "lookup.h"
+
+/*
+ * For trampoline.S. @arguments and the result are as for __builtin_apply(), but
+ * NULL stands for a result of zero.
+ */
+void *kobjc_forward(id receiver, SEL sel, void *arguments)
+{
+	static struct objc_selector forward = { .name = "forward::" };
+	static struct objc_selector refuse = { .name = "doesNotRecognize:" };
+	Class cls = receiver->isa;
+	IMP imp = kobjc_find_optional_imp(cls, &forward);
+
+	if (imp)
+		return imp(receiver, &forward, sel, arguments);
+
+	imp = kobjc_find_optional_imp(cls, &refuse);
+	if (!imp)
+		kobjc_fatal("%c[%s %s]: unrecognized selector sent to %p",
+			    kobjc_class_is(cls, KOBJC_INFO_META) ? '+' : '-',
+			    cls->name, sel_getName(sel), (void *)receiver);
+	imp(receiver, &refuse, sel);
+	return NULL;
+}
