@@ -153,7 +153,8 @@ static void open_separate_twins(void)
 
 TEST(duplicate_name_warns_and_both_classes_work)
 {
-	CHECK_WARNS(open_separate_twins, "Twin");
+	CHECK_WARNS(open_separate_twins, "Twin", "/libtwin1.so and by /",
+		    "/libtwin2.so;");
 }
 
 static void open_merged_twins(void)

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Requests to the kernel, with what any reply may call for. */
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <stdlib.h>
 
 #include "core/base/report.h"
@@ -70,6 +72,17 @@ static int send_gated(unsigned long command, struct kobjc_header *request,
 	return error;
 }
 
+/* Unlike dladdr(), takes no lock. */
+static const char *origin_of(uint64_t cls)
+{
+	struct dl_find_object found;
+
+	if (_dl_find_object(kobjc_pointer(cls), &found))
+		return "a class made at run time";
+	return *found.dlfo_link_map->l_name ? found.dlfo_link_map->l_name :
+					      program_invocation_name;
+}
+
 static void print_notice(const struct kobjc_notice *notice)
 {
 	char sign = notice->class_flags & KOBJC_CLASS_META ? '+' : '-';
@@ -77,9 +90,9 @@ static void print_notice(const struct kobjc_notice *notice)
 	switch (notice->kind) {
 	case KOBJC_NOTICE_DUPLICATE_NAME:
 		kobjc_report(
-			"class %s is defined twice, at %p and at %p; the name stays with the first",
-			notice->name, kobjc_pointer(notice->other),
-			kobjc_pointer(notice->cls));
+			"class %s is defined twice, by %s and by %s; the name stays with the first",
+			notice->name, origin_of(notice->other),
+			origin_of(notice->cls));
 		break;
 	case KOBJC_NOTICE_ORPHAN:
 		kobjc_report(
