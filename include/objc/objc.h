@@ -22,6 +22,9 @@ typedef struct objc_object *id;
 /* Two selectors with one name are the same pointer. */
 typedef struct objc_selector *SEL;
 
+/* What +allocWithZone: takes, and ignores. */
+typedef struct _NSZone *objc_zone_t;
+
 /* A method's function. Its first arguments are the receiver and the SEL. */
 #if OBJC_OLD_DISPATCH_PROTOTYPES
 typedef id (*IMP)(id, SEL, ...);

@@ -10,6 +10,9 @@ struct large {
 	long words[5];
 };
 
+_Static_assert(__builtin_types_compatible_p(objc_zone_t, struct _NSZone *),
+	       "a root class may declare +allocWithZone: with either");
+
 TEST(a_block_tells_its_signature)
 {
 	id captured = [NSObject new];
