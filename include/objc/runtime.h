@@ -140,7 +140,10 @@ OBJC_EXPORT BOOL class_isMetaClass(Class cls);
 /* The superclass, or Nil for a root class. */
 OBJC_EXPORT Class class_getSuperclass(Class cls);
 
-/* Gives @cls another superclass and returns the old one. No ivar moves. */
+/*
+ * Gives @cls another superclass and returns the old one. If their ivars would
+ * overlap, it warns and changes nothing.
+ */
 OBJC_EXPORT Class class_setSuperclass(Class cls, Class superclass);
 
 /* A number that the runtime keeps for the program, and does not use. */

@@ -365,6 +365,10 @@ int kobjc_set_superclass(struct kobjc_runtime *rt,
 		err = check_move(rt, meta, super->peer);
 	if (err)
 		return err;
+	/* A root class's ivars begin with the isa, which it may share. */
+	if (super->rw->instance_size >
+	    max_t(u32, cls->rw->instance_start, sizeof(u64)))
+		return kobjc_refuse(rt, -EOVERFLOW, cls->address);
 
 	if (meta)
 		move(rt, meta, super->peer);

@@ -69,6 +69,8 @@ static bool is_explained(const struct call *call)
 	case EEXIST:
 	case ELOOP:
 		return may_realize(command);
+	case EOVERFLOW:
+		return command == KOBJC_IOC_SET_SUPERCLASS;
 	case EBUSY:
 		return command == KOBJC_IOC_CREATE ||
 		       command == KOBJC_IOC_ATTACH ||

@@ -279,16 +279,30 @@ OBJC_ROOT_CLASS
 @implementation Seed
 @end
 
+@interface Log : NSObject
+@end
+
+@implementation Log
+@end
+
 @interface Stump : NSObject
 @end
 
 @implementation Stump
 @end
 
+@interface Shoot : Stump
+@property long buds;
+@end
+
+@implementation Shoot
+@end
+
 /* A message, or a lookup by name, would realize them. */
 extern char branch_class[] __asm__("OBJC_CLASS_$_Branch");
 extern char twig_class[] __asm__("OBJC_CLASS_$_Twig");
 extern char fixed_class[] __asm__("OBJC_CLASS_$_Fixed");
+extern char log_class[] __asm__("OBJC_CLASS_$_Log");
 extern char stump_class[] __asm__("OBJC_CLASS_$_Stump");
 
 static void move_below_own_subclass(void)
@@ -317,12 +331,30 @@ TEST(an_unused_class_is_laid_out_after_its_new_superclass)
 static void move_fixed_layout(void)
 {
 	class_setSuperclass((Class)fixed_class, [Trunk class]);
-	CHECK([[Fixed new] isKindOfClass:[Trunk class]]);
+	CHECK(![[Fixed new] isKindOfClass:[Trunk class]]);
+	CHECK_EQ(class_getInstanceSize([Fixed class]), 2 * sizeof(long));
 }
 
-TEST(one_whose_offsets_are_constants_gets_a_warning)
+TEST(one_whose_offsets_are_constants_stays_where_it_is)
 {
-	CHECK_WARNS(move_fixed_layout, "Fixed", "overlap");
+	CHECK_WARNS(move_fixed_layout, "Fixed", "overlap", "Trunk");
+}
+
+/* Only newer compilers fix a subclass's offsets too. */
+static void move_above_fixed_layout(void)
+{
+	id shoot;
+
+	class_setSuperclass((Class)stump_class, [Trunk class]);
+	shoot = [Shoot new];
+	[shoot setBuds:1];
+	if ([shoot isKindOfClass:[Trunk class]])
+		CHECK(![shoot rings] && ![shoot bark]);
+}
+
+TEST(no_subclass_comes_to_overlap_either)
+{
+	CHECK_EQ(run_child(move_above_fixed_layout).status, 0);
 }
 
 /* Debuggers and bridges read this. */
@@ -335,12 +367,12 @@ struct compiled_class {
 
 TEST(a_class_without_ivars_slides_too)
 {
-	const struct compiled_class *stump = (void *)stump_class;
+	const struct compiled_class *log = (void *)log_class;
 
-	class_setSuperclass((Class)stump_class, [Trunk class]);
-	CHECK_EQ(class_getInstanceSize([Stump class]), 3 * sizeof(long));
-	CHECK_EQ(stump->ro->instance_start, 3 * sizeof(long));
-	CHECK_EQ(stump->ro->instance_size, 3 * sizeof(long));
+	class_setSuperclass((Class)log_class, [Trunk class]);
+	CHECK_EQ(class_getInstanceSize([Log class]), 3 * sizeof(long));
+	CHECK_EQ(log->ro->instance_start, 3 * sizeof(long));
+	CHECK_EQ(log->ro->instance_size, 3 * sizeof(long));
 }
 
 int main(int argc, char **argv)

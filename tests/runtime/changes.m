@@ -153,10 +153,15 @@ TEST(new_superclass_reaches_both_subtrees)
 @end
 
 @interface Large : Root {
-	long words[8];
+	long word;
 }
 @end
 @implementation Large
+@end
+
+@interface Other : Root
+@end
+@implementation Other
 - (long)value
 {
 	return 2;
@@ -179,14 +184,35 @@ TEST(new_superclass_redirects_super_and_slides_nothing)
 	Moved *object = [Moved new];
 
 	CHECK_EQ([object value], 11);
-	/* Large is not realized yet. */
+	/* Other is not realized yet. */
 	class_setSuperclass([Moved class],
-			    library_symbol(RTLD_DEFAULT, "OBJC_CLASS_$_Large"));
+			    library_symbol(RTLD_DEFAULT, "OBJC_CLASS_$_Other"));
 	CHECK_EQ([object value], 12);
 	CHECK_EQ(class_getInstanceSize([Moved class]), 16);
 	CHECK_EQ(ivar_getOffset(
 			 class_getInstanceVariable([Moved class], "ivar")),
 		 8);
+}
+
+static Class mover;
+
+static void move_below_large(void)
+{
+	Class before = class_getSuperclass(mover);
+
+	CHECK_EQ(class_setSuperclass(mover, [Large class]), before);
+	CHECK_EQ(class_getSuperclass(mover), before);
+	CHECK_EQ(class_getSuperclass(metaclass(mover)), metaclass(before));
+	CHECK(class_respondsToSelector(mover, @selector(value)));
+}
+
+TEST(realized_class_refuses_a_superclass_that_it_has_no_room_for)
+{
+	mover = [Moved class];
+	CHECK_WARNS(move_below_large, "overlap");
+	/* It has no ivars to overlap, but its instances would be too short. */
+	mover = objc_allocateClassPair([Small class], "Empty", 0);
+	CHECK_WARNS(move_below_large, "overlap");
 }
 
 static long log_initialize(id self, SEL sel)

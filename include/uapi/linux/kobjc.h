@@ -797,7 +797,8 @@ struct kobjc_duplicate {
  * @cls: The class.
  * @superclass: Its new superclass.
  *
- * Errors: ELOOP if that is the class itself or one of its descendants.
+ * Errors: ELOOP if that is the class itself or one of its descendants. EOVERFLOW
+ * if the class is realized, and has no room for that superclass's ivars.
  */
 struct kobjc_set_superclass {
 	struct kobjc_header header;

@@ -6,10 +6,13 @@
 #include "apple/object/count.h"
 #include "apple/object/lifetime.h"
 #include "apple/object/metaclass.h"
+#include "apple/send/class.h"
 #include "apple/send/send.h"
 #include "class.h"
+#include "core/base/report.h"
 #include "core/kernel/gate.h"
 #include "core/kernel/request.h"
+#include "image-list.h"
 #include "storage.h"
 
 /* Nil if there is none that goes with @cls. */
@@ -115,13 +118,46 @@ void kobjc_class_follow_mock(Class cls)
 		move(meta, mock);
 }
 
+/* @cls or a descendant, or Nil. Only one that was compiled with it can be so. */
+static Class find_fixed_offsets(Class cls)
+{
+	const struct kobjc_loaded_image *loaded;
+	Class found = Nil;
+
+	kobjc_lock_images();
+	loaded = kobjc_image_at(cls);
+	for (Class *each = loaded ? loaded->image->classes.start : NULL;
+	     each && each < loaded->image->classes.stop && !found; each++)
+		if (inherits(*each, cls) &&
+		    kobjc_class_has_fixed_offsets(*each))
+			found = *each;
+	kobjc_unlock_images();
+	return found;
+}
+
+/* The kernel would slide a class that is not realized, whatever its code does. */
+static bool may_slide_below(Class cls, Class superclass)
+{
+	Class fixed;
+
+	if (kobjc_facts_size(kobjc_class_facts(superclass)) <=
+	    cls->ro->instance_start)
+		return true;
+	fixed = find_fixed_offsets(cls);
+	if (fixed)
+		kobjc_report(
+			"cannot set a class's superclass: the compiler has fixed the offsets of %s's ivars, which would overlap those of %s",
+			class_getName(fixed), class_getName(superclass));
+	return !fixed;
+}
+
 /* The class's pointers have to change with the kernel's, as one step. */
 Class class_setSuperclass(Class cls, Class superclass)
 {
 	Class previous, meta, super_meta;
 	bool has_moved;
 
-	if (!cls || !superclass)
+	if (!cls || !superclass || !may_slide_below(cls, superclass))
 		return class_getSuperclass(cls);
 	meta = other_half(cls);
 	super_meta = kobjc_own_metaclass(superclass);

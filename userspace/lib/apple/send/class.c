@@ -86,11 +86,21 @@ void kobjc_class_resize(Class cls, uint32_t instance_size)
 }
 
 /* Has the kernel OR it with zero, which changes nothing and cannot crash. */
-static bool is_writable(uint32_t *word)
+static bool is_writable(int32_t *word)
 {
 	return syscall(SYS_futex, word, FUTEX_WAKE_OP_PRIVATE, 0, NULL, word,
 		       FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0)) >= 0 ||
 	       errno != EFAULT;
+}
+
+bool kobjc_class_has_fixed_offsets(Class cls)
+{
+	const struct kobjc_ivar_list *list = cls->ro->ivars;
+
+	for (uint32_t i = 0; list && i < list->count; i++)
+		if (list->ivars[i].offset)
+			return !is_writable(list->ivars[i].offset);
+	return false;
 }
 
 /* Other threads may be making the same stores, with the same values. */
@@ -98,13 +108,10 @@ static void store_offsets(Class cls, const struct kobjc_slide *reply)
 {
 	const struct kobjc_ivar_slide *slides = kobjc_pointer(reply->slides);
 
-	/* clang makes them constants if it sees every class up to NSObject. */
-	if (reply->count && !is_writable(kobjc_pointer(slides->address))) {
-		kobjc_report(
-			"the ivars of %s overlap those of a new ancestor: the compiler has fixed their offsets",
+	if (reply->count && kobjc_class_has_fixed_offsets(cls))
+		kobjc_fatal(
+			"the ivars of %s overlap those of an ancestor that has grown: the compiler has fixed their offsets",
 			class_getName(cls));
-		return;
-	}
 	for (uint32_t i = 0; i < reply->count; i++)
 		__atomic_store_n((uint32_t *)kobjc_pointer(slides[i].address),
 				 slides[i].value, __ATOMIC_RELAXED);

@@ -45,6 +45,9 @@ struct kobjc_get_class kobjc_class_describe(Class cls);
 /* For a function that can fail: false, having said why, at a limit. */
 bool kobjc_class_try_realize(Class cls);
 
+/* clang makes them constants if it sees the code of every class up to NSObject. */
+bool kobjc_class_has_fixed_offsets(Class cls);
+
 void kobjc_class_slide_ivars(void *cls);
 
 static inline const struct kobjc_table *kobjc_class_table(Class cls)

@@ -46,6 +46,11 @@ void kobjc_describe_error(char cause[KOBJC_CAUSE_SIZE], int error,
 	else if (error == -ELOOP)
 		snprintf(cause, KOBJC_CAUSE_SIZE,
 			 "class %p would be its own ancestor", culprit);
+	else if (error == -EOVERFLOW)
+		snprintf(
+			cause, KOBJC_CAUSE_SIZE,
+			"the ivars of class %p can no longer move, and would overlap those of the new superclass",
+			culprit);
 	else if (error == -EPERM)
 		snprintf(
 			cause, KOBJC_CAUSE_SIZE,
