@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Blocks without ARC, and blocks as methods. */
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
 #include <Block.h>
 
 #include "probe.h"
@@ -135,6 +140,46 @@ TEST(many_imps_need_no_page_both_writable_and_executable)
 		CHECK_EQ(((long (*)(id, SEL))imps[i])(nil, NULL), i);
 		CHECK(imp_removeBlock(imps[i]));
 	}
+}
+
+/* PR_SET_MDWE, or before Linux 6.3 the part of systemd's filter that matters. */
+static void deny_executable_memory(void)
+{
+	enum { SET_MDWE = 65, REFUSE_EXEC_GAIN = 1 };
+	struct sock_filter rules[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS,
+			 offsetof(struct seccomp_data, nr)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mprotect, 0, 3),
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS,
+			 offsetof(struct seccomp_data, args[2])),
+		BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, PROT_EXEC, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+	struct sock_fprog filter = { sizeof(rules) / sizeof(*rules), rules };
+
+	REQUIRE(!prctl(SET_MDWE, REFUSE_EXEC_GAIN, 0, 0, 0) ||
+		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter));
+}
+
+static void make_imps_under_mdwe(void)
+{
+	static IMP imps[10000];
+
+	deny_executable_memory();
+	for (long i = 0; i < 10000; i++)
+		imps[i] = imp_implementationWithBlock(^{
+			return i;
+		});
+	for (long i = 0; i < 10000; i++)
+		CHECK_EQ(((long (*)(id, SEL))imps[i])(nil, NULL), i);
+	CHECK(imp_removeBlock(imps[9999]));
+}
+
+/* As under systemd's MemoryDenyWriteExecute=. */
+TEST(imps_need_no_right_to_make_memory_executable)
+{
+	CHECK_QUIET(make_imps_under_mdwe);
 }
 
 int main(int argc, char **argv)

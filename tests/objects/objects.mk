@@ -30,6 +30,14 @@ $(call object_test,arc,arc.m,-fobjc-arc,arc-manual)
 $(call object_test,warm,warm.m,$(ARC_FLAGS))
 $(call object_test,c-blocks,c-blocks.c)
 $(call object_test,own-blocks,own-blocks.m,,framework)
+# $(call foreign_blocks_test,NAME,IS_FIRST,FLAGS). FLAGS come before the sources.
+foreign_blocks_test = $(call object_test,foreign-blocks-$(1),foreign-blocks.m,-DIS_FIRST=$(2) $(3))
+$(call foreign_blocks_test,named,0,-lBlocksRuntime)
+$(call foreign_blocks_test,first,1,-l:libBlocksRuntime.so.0)
+$(call foreign_blocks_test,no-pie,1,-fno-pic -no-pie -l:libBlocksRuntime.so.0)
+$(call foreign_blocks_test,static,1,-no-pie -u _Block_copy -u _NSConcreteStackBlock \
+	-l:libBlocksRuntime.a)
+$(call foreign_blocks_test,last,0,-l:$(LIB_SONAME) -l:libBlocksRuntime.so.0)
 $(call object_test,exceptions,exceptions.m,,,thrower)
 $(call object_test,teardown,teardown.m,,landlord,tenant)
 $(call object_test,runtimes,runtimes.m,,,guest-gnu guest-llvm guest-hidden)
@@ -67,5 +75,5 @@ TESTS_QEMU += $(foreach name,weak monitors properties properties-one-stripe, \
 # ThreadSanitizer cannot start in UML.
 $(call test_program,objects/hand-overs,hand-overs.m,-fsanitize=thread)
 TESTS_QEMU += $(call test_file,objects/hand-overs,O2)
-PACKAGES_test += libc++-dev libc++abi-dev mold
+PACKAGES_test += libc++-dev libc++abi-dev mold libblocksruntime-dev
 PACKAGES_test-all += libclang-rt-dev

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "apple/reflect/foreign-blocks.h"
 #include "apple/reflect/listener.h"
 #include "apple/send/class.h"
 #include "apple/send/lookup.h"
@@ -62,6 +63,7 @@ static void map_first_images(void)
 	kobjc_map_images(first_images, first_image_count);
 	free(first_images);
 	first_images = NULL;
+	kobjc_adopt_foreign_blocks();
 	kobjc_load_image(library);
 }
 
@@ -81,7 +83,7 @@ static void add_new_images(struct kobjc_image *starting)
 	if (starting == library) {
 		first_images = found;
 		first_image_count = count;
-		if (count > 1)
+		if (count > 1 || kobjc_blocks_lack_classes())
 			kobjc_try_startup_once();
 		return;
 	}

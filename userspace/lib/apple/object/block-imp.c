@@ -49,6 +49,22 @@ static struct slot *slot_above(const char *stub)
 	return (struct slot *)(stub + KOBJC_SLOT_DISTANCE);
 }
 
+static void fill_with_stubs(char *page, size_t size)
+{
+	memcpy(page, kobjc_block_stubs, size);
+	__builtin___clear_cache(page, page + size);
+	if (!mprotect(page, size, PROT_READ | PROT_EXEC))
+		return;
+	/*
+	 * A policy such as MemoryDenyWriteExecute= allows only a file's code, so
+	 * map the library's own page a second time. Valgrind cannot do this.
+	 */
+	if (mremap((void *)kobjc_block_stubs, size, size,
+		   MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP,
+		   page) == MAP_FAILED)
+		kobjc_fatal("cannot make block methods executable: %m");
+}
+
 static void add_pages(void)
 {
 	size_t size = getpagesize();
@@ -60,12 +76,9 @@ static void add_pages(void)
 		kobjc_fatal("cannot map a page for block methods: %m");
 	for (char *stub = page + size; stub > page;) {
 		stub -= KOBJC_STUB_SIZE;
-		memcpy(stub, kobjc_block_stub, KOBJC_STUB_SIZE);
 		free_slot(slot_above(stub));
 	}
-	__builtin___clear_cache(page, page + size);
-	if (mprotect(page, size, PROT_READ | PROT_EXEC))
-		kobjc_fatal("cannot make block methods executable: %m");
+	fill_with_stubs(page, size);
 	kobjc_holds_pointers(slot_above(page), size);
 	kobjc_dict_set(&all_pages, page, page);
 }

@@ -27,6 +27,16 @@
 #define KOBJC_BLOCK_USES_STRET (1U << 29)
 #define KOBJC_BLOCK_HAS_SIGNATURE (1U << 30)
 
+/* What a helper says it has captured. */
+enum {
+	KOBJC_FIELD_IS_OBJECT = 3,
+	KOBJC_FIELD_IS_BLOCK = 7,
+	KOBJC_FIELD_IS_BYREF = 8,
+	KOBJC_FIELD_IS_WEAK = 16,
+	/* Added by a __block variable's helper: without ARC it owns nothing. */
+	KOBJC_FIELD_IN_BYREF = 128,
+};
+
 struct kobjc_block {
 	Class isa;
 	uint32_t flags;
@@ -54,7 +64,7 @@ static inline bool kobjc_block_uses_stret(const struct kobjc_block *block)
 _Static_assert(offsetof(struct kobjc_block, invoke) == KOBJC_BLOCK_INVOKE,
 	       "block-stub.S jumps through this field");
 
-extern const char kobjc_block_stub[KOBJC_STUB_SIZE];
+extern const char kobjc_block_stubs[KOBJC_MAX_PAGE_SIZE];
 void kobjc_enter_block(void);
 void kobjc_enter_block_stret(void);
 

@@ -20,16 +20,6 @@
 /* A zmm register's. */
 #define MAX_CAPTURE_ALIGNMENT 64
 
-/* What a helper says it has captured. */
-enum {
-	FIELD_IS_OBJECT = 3,
-	FIELD_IS_BLOCK = 7,
-	FIELD_IS_BYREF = 8,
-	FIELD_IS_WEAK = 16,
-	/* Added by a __block variable's helper: without ARC it owns nothing. */
-	FIELD_IN_BYREF = 128,
-};
-
 /* A __block variable. The variable itself follows the fields in use. */
 struct byref {
 	/* On the heap: where its memory starts. The compiler leaves it null. */
@@ -214,14 +204,14 @@ static void release_byref(const struct byref *reference)
 void _Block_object_assign(void *to, const void *value, int kind)
 {
 	switch (kind) {
-	case FIELD_IS_OBJECT:
+	case KOBJC_FIELD_IS_OBJECT:
 		objc_retain((id)value);
 		break;
-	case FIELD_IS_BLOCK:
+	case KOBJC_FIELD_IS_BLOCK:
 		value = _Block_copy(value);
 		break;
-	case FIELD_IS_BYREF:
-	case FIELD_IS_BYREF | FIELD_IS_WEAK:
+	case KOBJC_FIELD_IS_BYREF:
+	case KOBJC_FIELD_IS_BYREF | KOBJC_FIELD_IS_WEAK:
 		value = retain_byref((struct byref *)value);
 		break;
 	default:
@@ -233,14 +223,14 @@ void _Block_object_assign(void *to, const void *value, int kind)
 void _Block_object_dispose(const void *value, int kind)
 {
 	switch (kind) {
-	case FIELD_IS_OBJECT:
+	case KOBJC_FIELD_IS_OBJECT:
 		objc_release((id)value);
 		break;
-	case FIELD_IS_BLOCK:
+	case KOBJC_FIELD_IS_BLOCK:
 		_Block_release(value);
 		break;
-	case FIELD_IS_BYREF:
-	case FIELD_IS_BYREF | FIELD_IS_WEAK:
+	case KOBJC_FIELD_IS_BYREF:
+	case KOBJC_FIELD_IS_BYREF | KOBJC_FIELD_IS_WEAK:
 		release_byref(value);
 		break;
 	default:

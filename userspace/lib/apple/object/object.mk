@@ -21,6 +21,13 @@ $(B)/lib/kobjc/libobjc.so:
 	@mkdir -p $(@D)
 	$(Q)echo 'INPUT(-lkobjc)' > $@
 
+# The library is all that a program wants of -lBlocksRuntime.
+LIB_FILES += $(B)/lib/kobjc/libBlocksRuntime.so
+
+$(B)/lib/kobjc/libBlocksRuntime.so:
+	@mkdir -p $(@D)
+	$(Q)echo 'INPUT(-l:$(LIB_SONAME))' > $@
+
 # The spare C++ runtime is linked into its one object, where it can neither be
 # seen nor satisfy the library's weak references to the program's.
 SPARE_CXX := $(B)/obj/userspace/lib/apple/exception/cxx-spare.c.o

@@ -7,17 +7,19 @@
 #include "apple/object/block.h"
 #include "arch/asm.h"
 
-/* Copied to fill a page of stubs. Passes the stub's slot in x9. */
-	.section .rodata
-	.globl	kobjc_block_stub
-	.hidden	kobjc_block_stub
-	.balign	4
-kobjc_block_stub:
+/* The model for each page of stubs. A stub passes its slot in x9. */
+	.section .text.kobjc_block_stubs, "ax", %progbits
+	.globl	kobjc_block_stubs
+	.hidden	kobjc_block_stubs
+	.balign	KOBJC_MAX_PAGE_SIZE
+kobjc_block_stubs:
+	.rept	KOBJC_MAX_PAGE_SIZE / KOBJC_STUB_SIZE
 0:	branch_target
 	adr	x9, 0b + KOBJC_SLOT_DISTANCE
 	ldr	x16, [x9, KOBJC_SLOT_ENTRY]
 	br	x16
 	.org	0b + KOBJC_STUB_SIZE
+	.endr
 
 	internal kobjc_enter_block
 	mov	x1, x0

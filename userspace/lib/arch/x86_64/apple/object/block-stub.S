@@ -7,15 +7,18 @@
 #include "apple/object/block.h"
 #include "arch/asm.h"
 
-/* Copied to fill a page of stubs. Passes the stub's slot in r11. */
-	.section .rodata
-	.globl	kobjc_block_stub
-	.hidden	kobjc_block_stub
-kobjc_block_stub:
+/* The model for each page of stubs. A stub passes its slot in r11. */
+	.section .text.kobjc_block_stubs, "ax", %progbits
+	.globl	kobjc_block_stubs
+	.hidden	kobjc_block_stubs
+	.balign	KOBJC_MAX_PAGE_SIZE
+kobjc_block_stubs:
+	.rept	KOBJC_MAX_PAGE_SIZE / KOBJC_STUB_SIZE
 0:	branch_target
 	lea	0b + KOBJC_SLOT_DISTANCE(%rip), %r11
 	jmp	*KOBJC_SLOT_ENTRY(%r11)
 	.org	0b + KOBJC_STUB_SIZE, 0xcc
+	.endr
 
 	internal kobjc_enter_block
 	mov	%rdi, %rsi
