@@ -10,8 +10,9 @@ $(call test_plugin,arm64/marked,../runtime/images/standalone.m, \
 	$(BRANCH_PROTECTION) -nostartfiles -mno-outline-atomics -z force-bti \
 	-Wl$(comma)--fatal-warnings)
 $(call test_program,arm64/branch-targets,branch-targets.m,$(BRANCH_PROTECTION) -z now,,marked)
+$(call test_program,arm64/sve,sve.m,-march=armv8-a+sve)
 
-ARM64_TESTS := $(foreach name,steps branch-targets,$(call test_file,arm64/$(name),O2)) \
+ARM64_TESTS := $(foreach name,steps branch-targets sve,$(call test_file,arm64/$(name),O2)) \
 	$(TEST_BUILD)/arm64/gnu/steps tests/arm64/gnu.sh
 
 tests/arm64/gnu.sh: | $(GNU_FILES) $(GNU_TESTS)/archive.zip $(GNU_TESTS)/gcc/forwarding
@@ -69,11 +70,15 @@ arm64_variants = $(foreach variant,$(TEST_VARIANTS),$(1:%=$(TEST_BUILD)/objects/
 ARM64_LIBCXX := $(call arm64_variants,cxx-llvm libguest-llvm.so)
 $(ARM64_LIBCXX): private TEST_FLAGS += $(call guest_libraries,libc++-dev libc++abi-dev)
 
+ARM64_BLOCKS := $(call arm64_variants,$(filter foreign-blocks-%,$(OBJECT_TESTS)))
+$(ARM64_BLOCKS): private TEST_FLAGS += $(call guest_libraries,libblocksruntime-dev)
+
 ARM64_TSAN := $(call arm64_variants,hand-overs) $(call test_file,tools/talker-tsan,O2)
 $(ARM64_TSAN): private TEST_FLAGS += \
 	-resource-dir=$(call guest_usr,libclang-rt-14-dev libclang-common-14-dev)/lib/clang/14
 
-$(ARM64_GNUSTEP) $(DEBUG_TESTS)/gnustep/freed $(ARM64_LIBCXX) $(ARM64_TSAN): | $(KOBJC_KERNEL)
+$(ARM64_GNUSTEP) $(DEBUG_TESTS)/gnustep/freed $(ARM64_LIBCXX) $(ARM64_BLOCKS) $(ARM64_TSAN): \
+	| $(KOBJC_KERNEL)
 
 ARM64_OBJC := gobjc-aarch64-linux-gnu
 PACKAGES_test = binutils lld mold libc++-dev libgnustep-base-dev zip \

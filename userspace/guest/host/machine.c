@@ -37,8 +37,8 @@ enum { CHANNEL_IN_FD = 3, CHANNEL_OUT_FD, CONSOLE_FD, FIRST_UNUSED_FD };
 #define QEMU "qemu-system-aarch64"
 #define QEMU_PACKAGE "qemu-system-arm"
 #define QEMU_MACHINE "virt"
-/* It checks branch targets. QEMU's own way to sign pointers is the quick one. */
-#define QEMU_CPU "max,pauth-impdef=on,sve=off,sme=off"
+/* It has SVE and BTI. QEMU's own way to sign pointers is the quick one. */
+#define QEMU_CPU "max,pauth-impdef=on,sve256=on,sme=off"
 #define QEMU_CONSOLE "ttyAMA0"
 #else
 #define QEMU "qemu-system-x86_64"

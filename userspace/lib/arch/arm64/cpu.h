@@ -57,16 +57,16 @@
 /* The argument registers, as gcc's __builtin_apply() takes them after x8. */
 #define ARGUMENTS_SIZE (8 * 8 + 8 * 16)
 
-/* Saves them with stp, or restores them with ldp, at @offset from sp. */
-.macro move_arguments move, offset
-	\move	x0, x1, [sp, \offset]
-	\move	x2, x3, [sp, \offset + 16]
-	\move	x4, x5, [sp, \offset + 32]
-	\move	x6, x7, [sp, \offset + 48]
-	\move	q0, q1, [sp, \offset + 64]
-	\move	q2, q3, [sp, \offset + 96]
-	\move	q4, q5, [sp, \offset + 128]
-	\move	q6, q7, [sp, \offset + 160]
+/* Saves them with stp, or restores them with ldp, at @offset from @base. */
+.macro move_arguments move, offset, base = sp
+	\move	x0, x1, [\base, \offset]
+	\move	x2, x3, [\base, \offset + 16]
+	\move	x4, x5, [\base, \offset + 32]
+	\move	x6, x7, [\base, \offset + 48]
+	\move	q0, q1, [\base, \offset + 64]
+	\move	q2, q3, [\base, \offset + 96]
+	\move	q4, q5, [\base, \offset + 128]
+	\move	q6, q7, [\base, \offset + 160]
 .endm
 
 /* Every register of a result but x0. */

@@ -7,6 +7,25 @@
 #define SAVED_ARGUMENTS 32
 #define FRAME_SIZE (16 + ARGUMENTS_SIZE)
 
+/* In vector lengths: 16 predicates take two, and then come 24 vectors. */
+#define SVE_SIZE 26
+
+	.arch_extension sve
+
+/*
+ * A function with SVE arguments has them in z0-z7 and p0-p3, and must preserve
+ * z8-z23 and p4-p15. A system call keeps no more than 128 bits of each.
+ */
+.macro move_sve move
+	.irp	i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+	\move	p\i, [sp, \i, mul vl]
+	\move	z\i, [sp, 2 + \i, mul vl]
+	.endr
+	.irp	i, 16, 17, 18, 19, 20, 21, 22, 23
+	\move	z\i, [sp, 2 + \i, mul vl]
+	.endr
+.endm
+
 /*
  * Calls x10 as send.h describes, with x9 as its third argument. A linker's
  * veneer on the way here may change x16 and x17, but not those.
@@ -15,15 +34,27 @@
 	enter_frame FRAME_SIZE
 	str	x8, [sp, SAVED_X8]
 	move_arguments stp, SAVED_ARGUMENTS
+	.cfi_def_cfa_register x29
+	adrp	x16, kobjc_has_sve
+	ldrb	w16, [x16, :lo12:kobjc_has_sve]
+	cbz	w16, 1f
+	addvl	sp, sp, -SVE_SIZE
+	move_sve str
 
-	add	x0, sp, SAVED_ARGUMENTS
+1:	add	x0, x29, SAVED_ARGUMENTS
 	mov	w1, 0
 	mov	x2, x9
 	blr	x10
 	mov	x17, x0
 
-	move_arguments ldp, SAVED_ARGUMENTS
-	ldr	x8, [sp, SAVED_X8]
+	/* Loading a q register clears the rest of its z, so this comes first. */
+	move_arguments ldp, SAVED_ARGUMENTS, x29
+	ldr	x8, [x29, SAVED_X8]
+	cmp	sp, x29
+	b.eq	2f
+	move_sve ldr
+	mov	sp, x29
+2:	.cfi_def_cfa_register sp
 	leave_frame FRAME_SIZE
 	br	x17
 	end	kobjc_trampoline
@@ -46,11 +77,6 @@
 	internal kobjc_nop
 	ret
 	end	kobjc_nop
-
-/* No method can take an SVE register, so q0 to q7 are all there is to save. */
-	.globl	kobjc_measure_vector_state
-	.hidden	kobjc_measure_vector_state
-	.set	kobjc_measure_vector_state, kobjc_nop
 
 	exported _objc_msgForward
 .Lforward:
