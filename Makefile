@@ -43,6 +43,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 define HELP
 Building (ARCH=arm64 cross-builds, for these goals and for run and test)
   all             The library, kobjc-run and the kobjc command (the default).
+  foundation      Foundation and libdispatch, for -framework Foundation.
+  appkit          Those and AppKit.
   examples        The programs in userspace/examples.
   module          kobjc.ko, for the running kernel or the one in KDIR=.
   htmldocs        The manual.

@@ -22,7 +22,7 @@ FILES_PER_JOB = 8
 MODULE_LAYERS = ("base", "class", "request", "device")
 CORE_LAYERS = ["core/base", "core/kernel", "core/dispatch", "core/sidetable"]
 FRONT_END_LAYERS = {
-    "apple": "abi encoding send protocol object exception reflect loader",
+    "apple": "abi encoding send protocol object exception reflect gnustep loader",
 }
 LIBRARY_LAYERS = [
     CORE_LAYERS + [f"{library}/{layer}" for layer in layers.split()]

@@ -6,7 +6,10 @@
 #include <objc/NSObjCRuntime.h>
 #include <objc/objc.h>
 
-#ifdef __OBJC__
+/* Foundation declares the same class, with more methods. */
+#if defined(__OBJC__) && defined(KOBJC_FOUNDATION)
+#import <Foundation/NSObject.h>
+#elif defined(__OBJC__)
 
 @class Protocol;
 

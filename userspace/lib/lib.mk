@@ -5,7 +5,7 @@
 LIB_SONAME := libkobjc.so.1
 LIB_CORE_LAYERS := $(addprefix core/,base kernel dispatch sidetable)
 LIB_LAYERS := $(LIB_CORE_LAYERS) \
-	$(addprefix apple/,abi encoding send protocol object exception reflect loader)
+	$(addprefix apple/,abi encoding send protocol object exception reflect gnustep loader)
 LIB_ARCH := userspace/lib/arch/$(ARCH)
 include $(LIB_ARCH)/cpu.mk
 # $(call layer_objects,LAYERS). The CPU's folder has a part of some layers. So has

@@ -88,6 +88,8 @@ struct kobjc_protocol {
 #define KOBJC_RO_DUPLICATE 0x08000000
 /* Likewise: a plug-in lists the class, so dlclose() may take it away. */
 #define KOBJC_RO_IN_PLUGIN 0x04000000
+/* Likewise: a subclass for key-value observing, which -class hides. */
+#define KOBJC_RO_OBSERVED 0x02000000
 
 struct kobjc_class_ro {
 	uint32_t flags;

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "apple/reflect/foreign-blocks.h"
+#include "apple/gnustep/gnustep.h"
 #include "apple/reflect/listener.h"
 #include "apple/send/class.h"
 #include "apple/send/lookup.h"
@@ -74,6 +75,7 @@ static void add_new_images(struct kobjc_image *starting)
 		kobjc_discover_images(kobjc_image_start, starting, &count);
 
 	for (size_t i = 0; i < count; i++) {
+		kobjc_merge_root_class(found[i].image);
 		kobjc_unify_protocols(found[i].image);
 		kobjc_add_image(&found[i]);
 		found[i].image->state = KOBJC_IMAGE_LISTED;
@@ -161,5 +163,6 @@ kobjc_image_start(struct kobjc_image *image)
 	if (needs_runtime_at_once(image))
 		kobjc_start_up();
 	kobjc_announce_images();
+	kobjc_announce_classes(image);
 	kobjc_load_image(image);
 }

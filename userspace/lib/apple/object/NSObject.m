@@ -12,6 +12,8 @@
 #include "immortal.h"
 #include "message.h"
 
+bool kobjc_root_has_initialized;
+
 /* C has no name for a method's function. */
 __asm__(".set compiled_retain, \"-[NSObject retain]\"\n"
 	".set compiled_retain_weak, \"-[NSObject retainWeakReference]\"\n"
@@ -97,6 +99,7 @@ uintptr_t _objc_rootHash(id obj)
 
 + (void)initialize
 {
+	kobjc_root_has_initialized = true;
 }
 
 + (instancetype)new

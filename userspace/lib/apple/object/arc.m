@@ -11,6 +11,7 @@
 #include "message.h"
 
 IMP kobjc_plain_retain, kobjc_plain_retain_weak, kobjc_plain_try_retain;
+Class kobjc_copied_by_retain;
 
 id _objc_rootRetain(id obj)
 {
@@ -46,7 +47,9 @@ uintptr_t _objc_rootRetainCount(id obj)
 
 id objc_retain(id obj)
 {
-	return obj ? kobjc_send(obj, @selector(retain)) : nil;
+	if (!obj || kobjc_unlikely(kobjc_isa(obj) == kobjc_copied_by_retain))
+		return obj;
+	return kobjc_send(obj, @selector(retain));
 }
 
 void objc_release(id obj)

@@ -17,6 +17,15 @@
 extern KOBJC_HIDDEN IMP kobjc_plain_retain, kobjc_plain_retain_weak,
 	kobjc_plain_try_retain;
 
+/*
+ * With Foundation, the class of blocks on the stack. Its -retain returns a copy,
+ * where objc_retain() has to return its argument.
+ */
+extern KOBJC_HIDDEN Class kobjc_copied_by_retain;
+
+/* Whether the runtime's own +[NSObject initialize] has run. */
+extern KOBJC_HIDDEN bool kobjc_root_has_initialized;
+
 static inline Class kobjc_isa(id obj)
 {
 	return (Class)__atomic_load_n((void **)obj, __ATOMIC_RELAXED);

@@ -84,9 +84,28 @@ static void withdraw_offer(void)
 	}
 }
 
-/* A -dealloc may add to the stack, and so move it, at every step. */
-static void drain_to(size_t depth)
+size_t kobjc_pool_depth(void)
 {
+	withdraw_offer();
+	return stack.count;
+}
+
+size_t kobjc_pool_count(id obj)
+{
+	size_t count = 0;
+
+	for (size_t i = kobjc_pool_depth(); i--;)
+		count += obj ? stack.objects[i] == obj :
+			       !((uintptr_t)stack.objects[i] & TOKEN_TAG);
+	return count;
+}
+
+/* A -dealloc may add to the stack, and so move it, at every step. */
+void kobjc_pool_drain_to(size_t depth)
+{
+	if (kobjc_unlikely(stack.capacity > KEPT_CAPACITY) &&
+	    stack.count < stack.capacity / 4)
+		resize(stack.capacity / 2);
 	for (withdraw_offer(); stack.count > depth; withdraw_offer()) {
 		id entry = stack.objects[--stack.count];
 
@@ -115,15 +134,12 @@ void objc_autoreleasePoolPop(void *pool)
 			   stack.objects[depth] != pool))
 		kobjc_fatal("autorelease pool %p is not open on this thread",
 			    pool);
-	if (kobjc_unlikely(stack.capacity > KEPT_CAPACITY) &&
-	    stack.count < stack.capacity / 4)
-		resize(stack.capacity / 2);
-	drain_to(depth);
+	kobjc_pool_drain_to(depth);
 }
 
 static void drain_thread_pools(void)
 {
-	drain_to(0);
+	kobjc_pool_drain_to(0);
 	free(stack.objects);
 	stack.objects = NULL;
 	stack.capacity = 0;

@@ -6,11 +6,14 @@
 
 #include "core/base/report.h"
 #include "core/base/sanitizer.h"
+#include "core/kernel/arena.h"
+#include "core/kernel/device.h"
 #include "lookup.h"
 #include "send.h"
 
 void *kobjc_forward_handler;
 void *kobjc_forward_stret_handler;
+IMP (*kobjc_invocation_forwarder)(id receiver, SEL sel);
 
 void objc_setForwardHandler(void *handler, void *stret_handler)
 {
@@ -69,16 +72,24 @@ static id take_step(id self, SEL step, SEL sel)
 	return imp ? ((id(*)(id, SEL, SEL))imp)(self, step, sel) : nil;
 }
 
-/* What -forwardingTargetForSelector: names. Without another, it never returns. */
-static id forwarding_target(id self, SEL sel)
+/* For a message that has neither a method nor another target. */
+static IMP last_resort(id self, SEL sel)
 {
-	id target =
-		take_step(self, @selector(forwardingTargetForSelector:), sel);
-
-	if (target && target != self)
-		return target;
+	if (kobjc_invocation_forwarder)
+		return kobjc_invocation_forwarder(self, sel);
 	take_step(self, @selector(doesNotRecognizeSelector:), sel);
 	kobjc_die_unrecognized(self, sel);
+}
+
+/*
+ * Foundation calls _objc_msgForward whatever the type of the result. On x86-64
+ * the address for a structure then comes before the receiver.
+ */
+static bool starts_with_result(const struct kobjc_message *message)
+{
+	return kobjc_invocation_forwarder &&
+	       (uintptr_t)message->selector - (uintptr_t)kobjc_arena >=
+		       kobjc_arena_size;
 }
 
 IMP kobjc_forward(struct kobjc_message *message, bool stret)
@@ -87,12 +98,21 @@ IMP kobjc_forward(struct kobjc_message *message, bool stret)
 				 &kobjc_forward_handler;
 	IMP imp;
 
+	if (!stret && starts_with_result(message))
+		return kobjc_forward((void *)&message->selector, true);
 	while (!(imp = __atomic_load_n(handler, __ATOMIC_ACQUIRE))) {
-		if (is_forwarded_step(message->receiver, message->selector))
+		id self = message->receiver;
+		SEL sel = message->selector;
+		id target;
+
+		if (is_forwarded_step(self, sel))
 			return (IMP)skip_step;
-		message->receiver =
-			forwarding_target(message->receiver, message->selector);
-		imp = find_method(message, object_getClass(message->receiver));
+		target = take_step(self,
+				   @selector(forwardingTargetForSelector:), sel);
+		if (!target || target == self)
+			return last_resort(self, sel);
+		message->receiver = target;
+		imp = find_method(message, object_getClass(target));
 		if (imp)
 			break;
 	}

@@ -21,6 +21,9 @@ void kobjc_measure_vector_state(void);
 extern void *kobjc_forward_handler;
 extern void *kobjc_forward_stret_handler;
 
+/* Set as Foundation starts: gives a function that makes an NSInvocation. */
+extern IMP (*kobjc_invocation_forwarder)(id receiver, SEL sel);
+
 _Noreturn void kobjc_die_unrecognized(id self, SEL sel);
 
 /* The first two arguments of a method, as a trampoline has saved them. */
