@@ -23,7 +23,7 @@ test_a_message_is_named_with_a_backtrace() {
 
 	for build in O0 O2 gcc clang gnustep; do
 		expect_refused $build send '-[Ticket number]'
-		expect_in err '#0 (-\[Gate check:\]|_i_Gate__check_) \(.*/freed\+0x[0-9a-f]+\)$'
+		expect_in err '#0 -\[Gate check:\] \(.*/freed\+0x[0-9a-f]+\)$'
 		expect_in err '#1 main '
 	done
 	offset=$(sed -n 's/.*#0 .*+\(0x.*\))/\1/p' err)

@@ -2,9 +2,11 @@
 # SPDX-License-Identifier: MIT
 """kobjc changes, and what kobjc class reads from the process, for both ABIs."""
 
+import subprocess
 from typing import Any
 
 from harness import (
+    KOBJC,
     ODD_NAMES,
     as_nobody,
     by,
@@ -14,17 +16,11 @@ from harness import (
     kobjc,
     kobjc_json,
     run_cases,
+    stripped,
 )
-from talker import GNU, Talker, counter, talkers
+from talker import APPLE, GNU, Talker, counter, talkers
 
 Change = tuple[str, str, str | None, str]
-
-
-def symbol(talker: Talker, sign: str, cls: str, category: str, selector: str) -> str:
-    """What the compiler calls a method's function."""
-    if talker.path == GNU:
-        return f"_{'i' if sign == '-' else 'c'}_{cls}_{category}_{selector}"
-    return f"{sign}[{cls}{f'({category})' if category else ''} {selector}]"
 
 
 def changes(talker: Talker) -> list[Change]:
@@ -42,8 +38,8 @@ def describe(talker: Talker, name: str) -> Any:
 def test_categories_hide_methods_even_of_an_unrealized_class() -> None:
     for talker in talkers():
         entries = counter(talker.pid, "entries")
-        greet = [symbol(talker, "-", "Base", c, "greet") for c in ("", "Manners")]
-        rest = [symbol(talker, "+", "Unused", c, "rest") for c in ("", "Restless")]
+        greet = "-[Base greet]", "-[Base(Manners) greet]"
+        rest = "+[Unused rest]", "+[Unused(Restless) rest]"
         wanted = ("-[Base greet]", "hidden", *greet), ("+[Unused rest]", "hidden", *rest)
         expect(tuple(changes(talker)), wanted)
         expect(describe(talker, "Unused")["state"], "unrealized")
@@ -52,7 +48,7 @@ def test_categories_hide_methods_even_of_an_unrealized_class() -> None:
 
 def test_set_exchanged_and_added() -> None:
     for talker in talkers():
-        ping, pong = (symbol(talker, "-", "Base", "", s) for s in ("ping", "pong"))
+        ping, pong = "-[Base ping]", "-[Base pong]"
         hidden = changes(talker)
         talker.do("exchange", "set", "add", "late")
         wanted = [
@@ -62,6 +58,28 @@ def test_set_exchanged_and_added() -> None:
             ("-[Late Late]", "added", None, "forty"),
         ]
         expect([c for c in changes(talker) if c not in hidden], wanted)
+
+
+def test_a_stripped_program_has_its_methods_named() -> None:
+    for path in APPLE, GNU:
+        with Talker(stripped(path)) as talker:
+            talker.do("exchange", "add")
+            found = {name: (old, new) for name, _, old, new in changes(talker)}
+        expect(found["-[Base ping]"], ("-[Base ping]", "-[Base pong]"))
+        expect(found["+[Unused rest]"], ("+[Unused rest]", "+[Unused(Restless) rest]"))
+        # The code of this one is a C function, whose symbol has gone.
+        expect(found["-[Derived pong]"], ("-[Base ping]", None))
+
+
+def test_a_process_that_has_changed_its_root_has_names() -> None:
+    # Without these two, /proc/PID/map_files is closed.
+    unprivileged = ["setpriv", "--bounding-set=-sys_admin,-checkpoint_restore"]
+    with Talker() as talker:
+        expect(talker.do("set", "chroot"), 0)
+        for prefix in [], unprivileged:
+            command = [*prefix, str(KOBJC), "changes", str(talker.pid)]
+            text = subprocess.check_output(command, text=True)
+            expect_match(text, rf"^    new  \w+, forty in {talker.path}$")
 
 
 def test_the_copy_after_a_fork_has_the_history() -> None:

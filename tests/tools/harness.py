@@ -34,6 +34,10 @@ ODD_NAMES = {
 }
 
 
+def stripped(program: Path) -> Path:
+    return program.with_name(f"{program.name}-stripped")
+
+
 def random_names(count: int) -> list[bytes]:
     generator = random.Random(1)
     return [

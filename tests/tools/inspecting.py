@@ -160,7 +160,9 @@ def test_code_in_a_deleted_file() -> None:
     with Subject(path=copy) as deleted:
         copy.unlink()
         text = kobjc("class", deleted.pid, "Base").stdout
-    expect_match(text, rf"-\[Base left\] at \w+ in {copy} \(deleted\)$")
+    expect_match(text, r"-\[Base left\] at \w+, runs -\[Base right\]$")
+    expect_match(text, r"added at run time, runs added_code$")
+    expect_match(text, rf"it was \w+, -\[Base left\] in {copy} \(deleted\)$")
 
 
 def test_image_and_sizes() -> None:

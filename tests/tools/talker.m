@@ -245,6 +245,11 @@ static int do_fork(void)
 	_exit(0);
 }
 
+static int do_chroot(void)
+{
+	return chroot("/dev");
+}
+
 static int do_exec(void)
 {
 	return execl("/proc/self/exe", "talker", NULL);
@@ -297,7 +302,7 @@ static const struct action {
 } actions[] = {
 	ACTION(send), ACTION(make), ACTION(super), ACTION(ask), ACTION(forward),
 	ACTION(flood), ACTION(set), ACTION(exchange), ACTION(add), ACTION(late),
-	ACTION(tick), ACTION(thread), ACTION(fork), ACTION(exec),
+	ACTION(tick), ACTION(thread), ACTION(fork), ACTION(exec), ACTION(chroot),
 #ifndef __GNU_LIBOBJC__
 	ACTION(block), ACTION(move), ACTION(retain), ACTION(spoil),
 #endif

@@ -16,14 +16,21 @@ $(call test_program,tools/talker-tsan,talker.m,-Wno-objc-protocol-method-impleme
 # The same for GCC's runtime.
 TALKERS := $(foreach variant,O2 $(filter inline,$(TEST_VARIANTS)) gnu, \
 	$(call test_file,tools/talker,$(variant)))
-$(call test_file,tools/talker,gnu): tests/tools/talker.m | $(GNU_LIBRARY)
+$(TEST_BUILD)/tools/gnu/%: tests/tools/%.m | $(GNU_LIBRARY)
 	$(call say,OBJC)
 	@mkdir -p $(@D)
-	$(Q)$(CROSS_COMPILE)gcc -std=gnu11 -O1 $(TEST_FLAGS) -o $@ $< -lobjc -Wl,-rpath,$(dir $(GNU_LIBRARY))
+	$(Q)$(CROSS_COMPILE)gcc -std=gnu11 -O1 -fobjc-exceptions $(TEST_FLAGS) -o $@ $< -lobjc \
+		-Wl,-rpath,$(dir $(GNU_LIBRARY))
+
+# $(call both_stripped,NAME): as Debian ships programs, for each ABI.
+both_stripped = $(foreach variant,O2 gnu,$(TEST_BUILD)/tools/$(variant)/$(1)-stripped)
+$(call both_stripped,talker): %-stripped: %
+	$(Q)$(CROSS_COMPILE)strip -o $@ $<
 
 tests/tools/inspecting.py tests/tools/stock.sh: | $(call test_file,tools/subject,O0)
 tests/tools/profiling.py tests/tools/stock.sh: | $(call test_file,tools/launcher,O0)
 tests/tools/tracing.py tests/tools/changes.py: | $(TALKERS)
+tests/tools/changes.py: | $(call both_stripped,talker)
 tests/tools/stock.sh: | $(call test_file,tools/talker-tsan,O2)
 tests/tools/backtrace.sh: | $(call test_file,tools/cold,O2)
 tests/tools/valgrind.sh: | $(B)/examples/story

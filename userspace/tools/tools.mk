@@ -14,10 +14,10 @@ TOOL_PACKAGES := libdw-dev libjansson-dev libtraceevent-dev libtracefs-dev
 PACKAGES += $(TOOL_PACKAGES)
 PACKAGES_tools += gcc libc6-dev pkg-config $(TOOL_PACKAGES)
 
-TOOL_LIBRARIES := libdw 'jansson >= 2.14' libtraceevent 'libtracefs >= 1.6'
+TOOL_LIBRARIES := libdw libelf 'jansson >= 2.14' libtraceevent 'libtracefs >= 1.6'
 TOOL_LDLIBS := $(shell pkg-config --libs $(TOOL_LIBRARIES) 2>/dev/null)
 TOOL_OBJECTS := $(patsubst %,$(B)/obj/%.o,$(filter-out userspace/tools/preload/%, \
-	$(wildcard userspace/tools/*/*.c)))
+	$(wildcard userspace/tools/*/*.c))) $(B)/obj/userspace/tools/method-names.c.o
 TOOL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DKOBJC_VERSION='"$(VERSION)"' -Iinclude \
 	-Iinclude/uapi -Iuserspace/tools -Iuserspace/lib \
 	$(shell pkg-config --cflags $(TOOL_LIBRARIES) 2>/dev/null) $(WARNINGS)
@@ -35,10 +35,18 @@ endif
 tools-skipped:
 	@echo 'kobjc: not building the kobjc command, which needs $(TOOL_PACKAGES)' >&2
 
-$(B)/obj/userspace/tools/%.c.o: userspace/tools/%.c Makefile
+define compile_tool
 	$(call say,CC)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+endef
+
+$(B)/obj/userspace/tools/%.c.o: userspace/tools/%.c Makefile
+	$(compile_tool)
+
+# The libraries name the methods in their backtraces with the same code.
+$(B)/obj/userspace/tools/method-names.c.o: userspace/lib/core/kernel/method-names.c Makefile
+	$(compile_tool)
 
 # A cross build has this machine's headers, which suit every CPU.
 $(KOBJC): $(TOOL_OBJECTS) | $(if $(CROSS),$(KOBJC_KERNEL))

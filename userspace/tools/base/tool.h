@@ -41,6 +41,11 @@ struct options {
 	char **operands;
 };
 
+static inline int compare_numbers(uint64_t first, uint64_t second)
+{
+	return (first > second) - (first < second);
+}
+
 /* util.c */
 extern int failure_status;
 
@@ -49,6 +54,8 @@ PRINTF(2) _Noreturn void fail(int error, const char *format, ...);
 PRINTF(1) char *format_string(const char *format, ...);
 void *allocate(size_t size);
 void *allocate_array(size_t count, size_t size);
+void *reallocate(void *memory, size_t size);
+void *grow_array(void *array, size_t count, size_t size);
 void require_module(void);
 
 /* options.c */

@@ -53,6 +53,22 @@ void *allocate(size_t size)
 	return allocate_array(size, 1);
 }
 
+void *reallocate(void *memory, size_t size)
+{
+	memory = realloc(memory, size);
+	if (!memory)
+		fail(0, "out of memory");
+	return memory;
+}
+
+/* Makes room for one more than @count elements. Only this may have allocated @array. */
+void *grow_array(void *array, size_t count, size_t size)
+{
+	bool is_full = !(count & (count - 1));
+
+	return is_full ? reallocate(array, (2 * count ?: 1) * size) : array;
+}
+
 /*
  * For when nothing was found. A container may lack the device and still see
  * runtimes, so its absence alone is no failure.

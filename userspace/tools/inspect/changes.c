@@ -48,8 +48,13 @@ static json_t *code_of(struct survey *survey, const struct method *method,
 	json_t *name = method_name(is_meta(method->cls),
 				   record_text(method->cls),
 				   category_of(method), method->selector);
-	json_t *code = describe_code(&survey->symbols, imp, name);
+	struct location place = locate(&survey->symbols, imp);
+	json_t *code;
 
+	/* learn_methods() has only those of realized classes. */
+	if (place.binary && !(method->cls->flags & KOBJC_CLASS_REALIZED))
+		add_method_name(place.binary, place.offset, name);
+	code = describe_code(&survey->symbols, imp, name);
 	json_decref(name);
 	return code;
 }
@@ -257,6 +262,7 @@ int run_changes(const struct options *options)
 
 	read_tree(pid, &survey.tree);
 	open_symbols(live_thread(pid) ?: pid, &survey.symbols);
+	learn_methods(&survey.symbols, survey.tree.runtime);
 	for (i = 0; i < survey.tree.count; i++) {
 		const struct kobjc_class_record *cls =
 			survey.tree.order[i]->record;

@@ -197,6 +197,7 @@ static json_t *describe_named(pid_t pid, const char *name, bool inherited)
 
 	read_tree(pid, &inquiry.tree);
 	open_symbols(live_thread(pid) ?: pid, &inquiry.symbols);
+	learn_methods(&inquiry.symbols, inquiry.tree.runtime);
 	for (size_t i = 0; i < inquiry.tree.count; i++) {
 		const struct node *node = inquiry.tree.order[i];
 		const char *own = record_text(node->record);

@@ -6,21 +6,23 @@
 json_t *describe_code(struct symbols *symbols, uint64_t imp,
 		      const json_t *expected)
 {
-	uint64_t block = 0, code;
+	struct location code = locate(symbols, imp), block = {};
 
-	/* The stubs that enter blocks are in no file, and the blocks' code is. */
-	if (!file_start(symbols, imp))
-		block = read_block_code(symbols->pid, imp);
-	code = file_start(symbols, block) ? block : imp;
+	/* The stub that enters a block is no function of a file, but the block is. */
+	if (!code.binary)
+		block = locate(symbols, read_block_code(symbols->pid, imp));
+	if (block.binary)
+		code = block;
 
 	/* clang-format off */
 	return json_pack("{so sb so so so}",
 		"imp", address_value(imp),
-		"block", code != imp,
-		"symbol", symbol_at(symbols, code, expected),
-		"file", file_at(symbols, code),
-		"offset", address_value(file_start(symbols, code) ?
-			code - file_start(symbols, code) : 0));
+		"block", !!block.binary,
+		"symbol", code.binary ?
+			function_name(code.binary, code.offset, expected) :
+			json_null(),
+		"file", text_value(code.binary ? code.binary->path : NULL),
+		"offset", address_value(code.binary ? code.offset : 0));
 	/* clang-format on */
 }
 

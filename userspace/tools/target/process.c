@@ -12,6 +12,7 @@
 #include "process.h"
 
 #define COUNTER_PREFIX "kobjc-"
+#define READ_SIZE 4096
 
 /* New in Linux 6.9. */
 #ifndef PIDFD_THREAD
@@ -23,6 +24,27 @@ struct status {
 	/* The letter that ps shows. */
 	char state;
 };
+
+char *read_proc_file(pid_t pid, const char *name)
+{
+	char *path = format_string("/proc/%d/%s", pid, name), *text = NULL;
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	size_t length = 0, room = 0;
+	ssize_t got = 0;
+
+	free(path);
+	do {
+		length += got;
+		if (room - length < READ_SIZE) {
+			room = 2 * room + READ_SIZE;
+			text = reallocate(text, room);
+		}
+	} while ((got = read(fd, text + length, room - length - 1)) > 0);
+	text[length] = '\0';
+	if (fd >= 0)
+		close(fd);
+	return text;
+}
 
 /* Zeroed if there is no such thread. */
 static struct status read_status(pid_t thread)

@@ -13,6 +13,9 @@ static inline int parse_id(const char *text)
 	return (int)strtol(text, NULL, 10);
 }
 
+/* Returns /proc/PID/NAME as a string to free(), which is empty if it is unreadable. */
+char *read_proc_file(pid_t pid, const char *name);
+
 /* By a signal or by a debugger. */
 bool is_stopped(pid_t thread);
 

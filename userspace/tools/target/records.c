@@ -1,42 +1,19 @@
 // SPDX-License-Identifier: MIT
 
 #include <errno.h>
-#include <stdlib.h>
-#include <sys/ioctl.h>
+
+#include <core/kernel/method-names.h>
 
 #include "records.h"
 
-#define FIRST_ROOM 0x10000
-
 bool read_records(int runtime, uint64_t cls, struct records *records)
 {
-	for (size_t room = FIRST_ROOM;; room = records->size * 2) {
-		char *bytes = allocate(room);
-		struct kobjc_inspect request = {
-			.header.size = sizeof(request),
-			.cls = cls,
-			.records = (uintptr_t)bytes,
-			.size = room,
-		};
-
-		if (ioctl(runtime, KOBJC_IOC_INSPECT, &request)) {
-			if (errno == E2BIG)
-				fail(0,
-				     "the description is over the limit of %llu bytes",
-				     request.header.culprit);
-			if (errno != ENOENT)
-				fail(errno, "cannot inspect the runtime");
-			free(bytes);
-			return false;
-		}
-
-		records->size = request.size;
-		if (request.size <= room) {
-			records->bytes = bytes;
-			return true;
-		}
-		free(bytes);
-	}
+	records->bytes = kobjc_inspect(runtime, cls, &records->size);
+	if (!records->bytes && errno == E2BIG)
+		fail(0, "the description is over the module's limit");
+	if (!records->bytes && errno != ENOENT)
+		fail(errno, "cannot inspect the runtime");
+	return records->bytes;
 }
 
 const void *next_record(const struct records *records, const void *record)

@@ -1,170 +1,114 @@
 // SPDX-License-Identifier: MIT
-/*
- * libdw's own callbacks are not used: one stops the process to read a deleted
- * file from its memory, and the other may ask a debuginfod server.
- */
 
-#include <errno.h>
-#include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <string.h>
+
+#include <core/kernel/method-names.h>
 
 #include "symbols.h"
 
-#define UNUSED __attribute__((unused))
-
-/* The path is the process's to choose, and opening a device can act on it. */
-static int open_regular(const char *path)
+/* The first of the mappings that a loader made for the file of @code, or NULL. */
+static const struct mapping *first_segment(const struct maps *maps,
+					   const struct mapping *code)
 {
-	int place = open(path, O_PATH | O_CLOEXEC), fd = -1;
-	struct stat status;
+	const struct mapping *first = code;
 
-	if (place < 0)
-		return -1;
-	if (!fstat(place, &status) && S_ISREG(status.st_mode)) {
-		char *link = format_string("/proc/self/fd/%d", place);
+	while (code->inode && first > maps->mappings &&
+	       first[-1].inode == code->inode)
+		first--;
+	return first->offset ? NULL : first;
+}
 
-		fd = open(link, O_RDONLY | O_CLOEXEC);
-		free(link);
+static void add_code(struct symbols *symbols, const struct mapping *code)
+{
+	const struct mapping *first = first_segment(&symbols->maps, code);
+	struct module *end = symbols->modules + symbols->module_count;
+
+	if (!first)
+		return;
+	if (symbols->module_count && end[-1].start == first->start) {
+		end[-1].end = code->end;
+		return;
 	}
-	close(place);
-	return fd;
-}
-
-static int open_file(Dwfl_Module *file UNUSED, void **owner, const char *name,
-		     Dwarf_Addr base UNUSED, char **found UNUSED,
-		     Elf **elf UNUSED)
-{
-	const struct symbols *symbols = *owner;
-	char *path = format_string("/proc/%d/root%s", symbols->pid, name);
-	int fd = open_regular(path);
-
-	free(path);
-	return fd;
-}
-
-static int no_debug_file(Dwfl_Module *file UNUSED, void **owner UNUSED,
-			 const char *name UNUSED, Dwarf_Addr base UNUSED,
-			 const char *path UNUSED, const char *link UNUSED,
-			 GElf_Word checksum UNUSED, char **found UNUSED)
-{
-	return -1;
+	*end = (struct module){ first->start, code->end,
+				open_binary(symbols->pid, first) };
+	symbols->module_count++;
 }
 
 void open_symbols(pid_t pid, struct symbols *symbols)
 {
-	static const Dwfl_Callbacks callbacks = {
-		.find_elf = open_file,
-		.find_debuginfo = no_debug_file,
-	};
-	char *path = format_string("/proc/%d/maps", pid);
-	FILE *maps = fopen(path, "re");
+	const struct maps *maps = &symbols->maps;
 
-	if (!maps)
-		fail(errno, "cannot read %s", path);
-	*symbols = (struct symbols){
-		.files = dwfl_begin(&callbacks),
-		.names = json_object(),
-		.pid = pid,
-	};
-	if (!symbols->files ||
-	    dwfl_linux_proc_maps_report(symbols->files, maps) ||
-	    dwfl_report_end(symbols->files, NULL, NULL))
-		fail(0, "cannot make sense of %s", path);
-	fclose(maps);
-	free(path);
+	*symbols = (struct symbols){ .pid = pid };
+	read_maps(pid, &symbols->maps);
+	symbols->modules = allocate_array(maps->count, sizeof(struct module));
+	for (size_t i = 0; i < maps->count; i++) {
+		const struct mapping *mapping = &maps->mappings[i];
+
+		if (strchr(mapping->access, 'x') &&
+		    (mapping->inode || !strcmp(mapping->name, "[vdso]")))
+			add_code(symbols, mapping);
+	}
 }
 
 void close_symbols(struct symbols *symbols)
 {
-	json_decref(symbols->names);
-	dwfl_end(symbols->files);
+	free(symbols->modules);
+	free_maps(&symbols->maps);
 }
 
-static json_t *names_at(const struct symbols *symbols, uint64_t address)
+static int compare_module(const void *key, const void *element)
 {
-	return json_object_getn(symbols->names, (const char *)&address,
-				sizeof(address));
+	const struct module *module = element;
+	const uint64_t *address = key;
+
+	return (*address >= module->end) - (*address < module->start);
 }
 
-static void add_name(struct symbols *symbols, uint64_t address,
-		     const char *name)
+struct location locate(const struct symbols *symbols, uint64_t address)
 {
-	if (!names_at(symbols, address))
-		json_object_setn_new_nocheck(symbols->names,
-					     (const char *)&address,
-					     sizeof(address), json_array());
-	json_array_append_new(names_at(symbols, address), text_value(name));
+	const struct module *module = bsearch(&address, symbols->modules,
+					      symbols->module_count,
+					      sizeof(*module), compare_module);
+
+	if (!module)
+		return (struct location){ NULL, address };
+	return (struct location){ module->binary, address - module->start };
 }
 
-/* libdw's search by address would pass over every symbol for each method. */
-static void read_names(struct symbols *symbols, Dwfl_Module *file)
+static void learn_method(void *symbols, uint64_t code, const char *name)
 {
-	void **owner;
-	int count;
+	struct location location = locate(symbols, code);
+	json_t *text = text_value(name);
 
-	dwfl_module_info(file, &owner, NULL, NULL, NULL, NULL, NULL, NULL);
-	if (*owner)
-		return;
-	*owner = symbols;
-
-	count = dwfl_module_getsymtab(file);
-	for (int i = 0; i < count; i++) {
-		GElf_Addr address;
-		GElf_Sym symbol;
-		const char *name;
-
-		name = dwfl_module_getsym_info(file, i, &symbol, &address, NULL,
-					       NULL, NULL);
-		if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
-		    symbol.st_shndx != SHN_UNDEF)
-			add_name(symbols, address, name);
-	}
+	if (location.binary)
+		add_method_name(location.binary, location.offset, text);
+	json_decref(text);
 }
 
-/* Returns the path, and sets *@start; or returns NULL. */
-static const char *find_file(const struct symbols *symbols, uint64_t address,
-			     Dwarf_Addr *start)
+void learn_methods(struct symbols *symbols, int runtime)
 {
-	Dwfl_Module *file = dwfl_addrmodule(symbols->files, address);
-	const char *path;
-	Dwarf_Addr end;
-
-	if (!file)
-		return NULL;
-	path = dwfl_module_info(file, NULL, start, &end, NULL, NULL, NULL,
-				NULL);
-	return *start <= address && address < end ? path : NULL;
+	kobjc_name_methods(runtime, learn_method, symbols);
 }
 
-uint64_t file_start(const struct symbols *symbols, uint64_t address)
+json_t *describe_function(struct location location)
 {
-	Dwarf_Addr start;
+	struct binary *binary = location.binary;
+	json_t *symbol, *file, *name;
+	uint64_t start;
 
-	return find_file(symbols, address, &start) ? start : 0;
-}
+	if (!binary)
+		return json_pack("{ss sn sn sn}", "name", "(in no file)",
+				 "symbol", "file", "offset");
 
-json_t *file_at(const struct symbols *symbols, uint64_t address)
-{
-	Dwarf_Addr start;
-
-	return text_value(find_file(symbols, address, &start));
-}
-
-json_t *symbol_at(struct symbols *symbols, uint64_t address,
-		  const json_t *expected)
-{
-	Dwfl_Module *file = dwfl_addrmodule(symbols->files, address);
-	json_t *names, *name;
-	size_t i;
-
-	if (file)
-		read_names(symbols, file);
-	names = names_at(symbols, address);
-	json_array_foreach(names, i, name) {
-		if (json_equal(name, expected))
-			return json_incref(name);
-	}
-	return names ? json_incref(json_array_get(names, 0)) : json_null();
+	start = function_start(binary, location.offset);
+	symbol = function_name(binary, start, NULL);
+	file = text_value(binary->path);
+	name = json_is_string(symbol) ?
+		       json_incref(symbol) :
+		       json_sprintf("%s+%#" PRIx64,
+				    basename(json_string_value(file)), start);
+	return json_pack("{so so so so}", "name", name, "symbol", symbol,
+			 "file", file, "offset", address_value(start));
 }

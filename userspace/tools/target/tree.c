@@ -8,16 +8,11 @@
 #include "stopped.h"
 #include "tree.h"
 
-static int compare(uint64_t first, uint64_t second)
-{
-	return (first > second) - (first < second);
-}
-
 static int by_address(const void *a, const void *b)
 {
 	const struct node *first = a, *second = b;
 
-	return compare(first->record->cls, second->record->cls);
+	return compare_numbers(first->record->cls, second->record->cls);
 }
 
 /* Of two classes with one name, the older comes first. */
@@ -27,14 +22,14 @@ static int by_name(const void *a, const void *b)
 	const void *one = (*first)->record, *other = (*second)->record;
 
 	return strcmp(record_text(one), record_text(other)) ?:
-		       compare((uintptr_t)one, (uintptr_t)other);
+		       compare_numbers((uintptr_t)one, (uintptr_t)other);
 }
 
 static int by_image(const void *a, const void *b)
 {
 	const struct kobjc_image_record *const *first = a, *const *second = b;
 
-	return compare((*first)->image, (*second)->image);
+	return compare_numbers((*first)->image, (*second)->image);
 }
 
 static struct node *find_node(const struct tree *tree, uint64_t address)

@@ -18,6 +18,7 @@
 #include "apple/object/message.h"
 #include "core/base/report.h"
 #include "core/base/sanitizer.h"
+#include "core/kernel/backtrace.h"
 #include "cxx.h"
 
 /* What clang emits as OBJC_EHTYPE_$_Name. */
@@ -119,9 +120,16 @@ static bool catches(const struct catch_type *handler, struct catch_type *type,
 
 static _Noreturn void report_uncaught(const struct thrown *thrown)
 {
-	handle_uncaught(thrown->obj);
+	/* A Foundation's handler exits, without saying where the throw was. */
+	bool has_foundation = objc_lookUpClass("NSException");
+
+	if (!has_foundation)
+		handle_uncaught(thrown->obj);
 	kobjc_report("uncaught exception %p of class %s", (void *)thrown->obj,
 		     object_getClassName(thrown->obj));
+	kobjc_report_backtrace(__builtin_return_address(0));
+	if (has_foundation)
+		handle_uncaught(thrown->obj);
 	/* The default one would only say the same again. */
 	if (thrown->cxx->program_handler)
 		thrown->cxx->program_handler();

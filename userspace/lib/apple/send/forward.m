@@ -3,10 +3,12 @@
 
 #include <errno.h>
 #include <objc/message.h>
+#include <stdlib.h>
 
 #include "core/base/report.h"
 #include "core/base/sanitizer.h"
 #include "core/kernel/arena.h"
+#include "core/kernel/backtrace.h"
 #include "core/kernel/device.h"
 #include "lookup.h"
 #include "send.h"
@@ -36,10 +38,12 @@ static IMP find_method(const struct kobjc_message *message, Class cls)
 
 void kobjc_die_unrecognized(id self, SEL sel)
 {
-	kobjc_fatal("%c[%s %s]: unrecognized selector sent to %s %p",
-		    object_isClass(self) ? '+' : '-', object_getClassName(self),
-		    sel_getName(sel),
-		    object_isClass(self) ? "class" : "instance", (void *)self);
+	kobjc_report("%c[%s %s]: unrecognized selector sent to %s %p",
+		     object_isClass(self) ? '+' : '-',
+		     object_getClassName(self), sel_getName(sel),
+		     object_isClass(self) ? "class" : "instance", (void *)self);
+	kobjc_report_backtrace(__builtin_return_address(0));
+	abort();
 }
 
 static IMP find_step(id self, SEL step)
@@ -107,8 +111,8 @@ IMP kobjc_forward(struct kobjc_message *message, bool stret)
 
 		if (is_forwarded_step(self, sel))
 			return (IMP)skip_step;
-		target = take_step(self,
-				   @selector(forwardingTargetForSelector:), sel);
+		target = take_step(
+			self, @selector(forwardingTargetForSelector:), sel);
 		if (!target || target == self)
 			return last_resort(self, sel);
 		message->receiver = target;

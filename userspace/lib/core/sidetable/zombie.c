@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/backtrace.h"
 #include "core/base/dict.h"
 #include "core/base/lock.h"
 #include "core/base/report.h"
 #include "core/base/sanitizer.h"
+#include "core/kernel/backtrace.h"
 #include "core/kernel/device.h"
 #include "zombie.h"
 

@@ -1,21 +1,38 @@
 // SPDX-License-Identifier: MIT
 /*
- * A backtrace for a fatal error. Methods are local symbols, which neither
- * dladdr() nor backtrace_symbols() can name, so this reads each file's own table.
+ * A backtrace for a fatal error. The kernel names the methods. Neither dladdr() nor
+ * backtrace_symbols() names a static function, so this reads each file's symbols.
  */
 
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <link.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include "backtrace.h"
-#include "report.h"
+#include "core/base/report.h"
+#include "descriptor.h"
+#include "method-names.h"
 
 #define MAX_FRAMES 64
 #define NAME_SIZE 256
+
+struct frame {
+	uintptr_t return_address;
+	uintptr_t function;
+	char name[NAME_SIZE];
+};
+
+struct frames {
+	/* Those before the one that returns here are left out. */
+	uintptr_t first;
+	int count;
+	struct frame frames[MAX_FRAMES];
+};
 
 static bool read_at(int fd, void *buffer, size_t size, off_t offset)
 {
@@ -73,32 +90,54 @@ static void read_name(const char *path, uintptr_t address, char name[NAME_SIZE])
 }
 
 /* The offset is inside the call, so that addr2line gives the line of the call. */
-static void report_frame(int number, const char *return_address)
+static void report_frame(int number, struct frame *frame)
 {
-	const char *call = return_address - 1;
-	char name[NAME_SIZE] = "?";
+	void *call = (void *)(frame->return_address - 1);
 	struct link_map *object;
 	uintptr_t offset;
 	Dl_info info;
 
 	if (!dladdr1(call, &info, (void **)&object, RTLD_DL_LINKMAP)) {
-		kobjc_report("  #%d %p", number, (const void *)call);
+		kobjc_report("  #%d %p", number, call);
 		return;
 	}
 	offset = (uintptr_t)call - object->l_addr;
-	read_name(*object->l_name ? object->l_name : "/proc/self/exe", offset,
-		  name);
-	kobjc_report("  #%d %s (%s+%#lx)", number, name, info.dli_fname,
-		     offset);
+	if (!*frame->name)
+		read_name(*object->l_name ? object->l_name : "/proc/self/exe",
+			  offset, frame->name);
+	kobjc_report("  #%d %s (%s+%#lx)", number,
+		     *frame->name ? frame->name : "?", info.dli_fname, offset);
+}
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *to)
+{
+	uintptr_t address = _Unwind_GetIP(context);
+	struct frames *stack = to;
+
+	if (address && (stack->count || address == stack->first))
+		stack->frames[stack->count++] =
+			(struct frame){ address,
+					_Unwind_GetRegionStart(context), "" };
+	return stack->count < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static void name_frames(void *context, uint64_t code, const char *name)
+{
+	struct frames *stack = context;
+
+	for (int i = 0; i < stack->count; i++)
+		if (stack->frames[i].function == code)
+			snprintf(stack->frames[i].name, NAME_SIZE, "%s", name);
 }
 
 void kobjc_report_backtrace(const void *return_address)
 {
-	void *frames[MAX_FRAMES];
-	int count = backtrace(frames, MAX_FRAMES), first = 0;
+	struct frames *stack = kobjc_must(calloc(1, sizeof(*stack)));
 
-	while (first < count && frames[first] != return_address)
-		first++;
-	for (int i = first; i < count; i++)
-		report_frame(i - first, frames[i]);
+	stack->first = (uintptr_t)return_address;
+	_Unwind_Backtrace(add_frame, stack);
+	kobjc_name_methods(kobjc_descriptor(), name_frames, stack);
+	for (int i = 0; i < stack->count; i++)
+		report_frame(i, &stack->frames[i]);
+	free(stack);
 }
