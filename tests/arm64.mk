@@ -51,7 +51,8 @@ guest-graphviz: guest-package/graphviz $(GUEST)
 
 $(call guest_needs,$(filter tests/gnu/%,$(TESTS_QEMU)),libobjc4)
 $(call guest_needs,$(addprefix tests/gnu/,debian.sh failures.sh) tests/arm64/gnu.sh,unar)
-$(call guest_needs,tests/gnu/failures.sh tests/tools/stock.sh tests/tools/changes.py,util-linux mount)
+$(call guest_needs,tests/gnu/failures.sh tests/tools/stock.sh tests/tools/changes.py \
+	tests/tools/stacks.py,util-linux mount)
 $(call guest_needs,tests/gnu/sanitizer.sh,libtsan2)
 $(call guest_needs,tests/tools/stock.sh,linux-perf)
 $(call guest_needs,$(filter tests/tools/%.py,$(TESTS_QEMU)),python3)

@@ -75,6 +75,8 @@ static void misuse_with_gnustep(const char *how)
 
 	if (!strcmp(how, "pool"))
 		discard(array);
+	if (!strcmp(how, "range"))
+		[array objectAtIndex:1];
 	[pool release];
 }
 #endif

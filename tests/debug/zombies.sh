@@ -32,6 +32,12 @@ test_a_message_is_named_with_a_backtrace() {
 		cut -d: -f1)\b"
 }
 
+test_an_uncaught_exception_has_a_backtrace_before_gnustep_exits() {
+	expect_status 1 "$programs/gnustep/freed" range
+	expect_in err '#[0-9]+ -\[GSArray objectAtIndex:\] \(.*libgnustep-base'
+	expect_in err 'Uncaught exception NSRangeException'
+}
+
 test_every_kind_of_send_is_caught() {
 	local build
 

@@ -250,7 +250,7 @@ TEST(an_uncaught_exception_reaches_the_handler_or_aborts)
 
 	CHECK_EQ(child.status, 42);
 	CHECK_STR(child.errors, "finally");
-	CHECK_FATAL(fail, "uncaught", "Failure");
+	CHECK_FATAL(fail, "uncaught", "Failure", " fail (");
 }
 
 static id wrap(id exception)

@@ -226,7 +226,7 @@ TEST(invocations_are_left_to_a_foundation_library)
 TEST(unrecognized_selectors_are_fatal)
 {
 	CHECK_FATAL(relay_to_itself, "Relay", "scale:by:");
-	CHECK_FATAL(copy_the_uncopyable, "Worker", "copyWithZone:");
+	CHECK_FATAL(copy_the_uncopyable, "Worker", "copyWithZone:", " main (");
 	CHECK_FATAL(perform_nothing, "-[Worker <null selector>]");
 }
 

@@ -146,6 +146,7 @@ struct child {
 	int status;
 	/* 0 if it exited, SIGALRM if it hung. */
 	int signal;
+	/* Of @errors, without those of a backtrace. */
 	int lines;
 	char errors[16384];
 };
@@ -183,6 +184,8 @@ static inline struct child run_child(void (*body)(void))
 	child.lines = 0;
 	while (length--)
 		child.lines += child.errors[length] == '\n';
+	for (char *at = child.errors; (at = strstr(at, "]:   #")); at++)
+		child.lines--;
 	return child;
 }
 

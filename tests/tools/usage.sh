@@ -36,13 +36,13 @@ test_wrong_usage() {
 	misused 'profile takes a COMMAND' profile --json --
 	misused 'trace takes a PID, or -- and a COMMAND' trace ./program input
 	misused 'trace takes a PID, or -- and a COMMAND' trace --summary --
-	misused 'PID must be a number' trace ./program
+	misused 'a COMMAND needs -- before it' trace ./program
 	misused 'N must be a number' trace 1 --count 0
 	misused '--class can be given only once' trace --class A --class B 1
 	misused 'buffer-size of at most 65536' trace --buffer-size 65537 1
 	misused 'changes has no option --summary' changes --summary 1
 	misused 'KIB must be a number' profile --buffer-size 0 true
-	for pid in '' 0 1x ' 1' 4294967297; do
+	for pid in '' 0 4294967297; do
 		misused 'PID must be a number' classes "$pid"
 	done
 }

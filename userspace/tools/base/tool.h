@@ -13,7 +13,7 @@
 #include <sys/types.h>
 
 #define EXIT_USAGE 2
-/* As env has them, since profile and trace pass their command's status on. */
+/* As env has them, since a COMMAND's own status is passed on. */
 #define EXIT_OWN_FAILURE 125
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
@@ -21,11 +21,15 @@
 /* Grows if a member is removed or changes its meaning. */
 #define DOCUMENT_VERSION 1
 
+#define NS_PER_S 1000000000LL
+
 #define PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
 
 struct options {
 	bool json;
 	bool dot;
+	bool folded;
+	bool idle;
 	bool inherited;
 	bool summary;
 	/* As the process has them, with no escapes. */
@@ -33,6 +37,9 @@ struct options {
 	const char *selector_name;
 	/* Zero for no end. */
 	long count;
+	/* Each is zero unless it was given. */
+	long long duration_ns;
+	long rate;
 	const char *output;
 	const char *trace;
 	long buffer_kib;
@@ -56,6 +63,7 @@ void *allocate(size_t size);
 void *allocate_array(size_t count, size_t size);
 void *reallocate(void *memory, size_t size);
 void *grow_array(void *array, size_t count, size_t size);
+long long monotonic_ns(void);
 void require_module(void);
 
 /* options.c */

@@ -5,6 +5,7 @@
 #include <error.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "tool.h"
@@ -67,6 +68,14 @@ void *grow_array(void *array, size_t count, size_t size)
 	bool is_full = !(count & (count - 1));
 
 	return is_full ? reallocate(array, (2 * count ?: 1) * size) : array;
+}
+
+long long monotonic_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
 /*

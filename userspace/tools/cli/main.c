@@ -9,6 +9,7 @@
 
 #include "inspect/inspect.h"
 #include "profile/profile.h"
+#include "sample/sample.h"
 #include "trace/trace.h"
 
 #define DEFAULT_BUFFER_KIB 4096
@@ -19,28 +20,35 @@ static const char usage[] =
 	"       kobjc class [--json] [--inherited] PID NAME\n"
 	"       kobjc caches [--json] PID\n"
 	"       kobjc changes [--json] PID\n"
-	"       kobjc trace [OPTION...] PID\n"
-	"       kobjc trace [OPTION...] -- COMMAND [ARG...]\n"
+	"       kobjc stacks [--json] PID\n"
+	"       kobjc sample [OPTION...] PID | -- COMMAND [ARG...]\n"
+	"       kobjc trace [OPTION...] PID | -- COMMAND [ARG...]\n"
 	"       kobjc profile [OPTION...] [--] COMMAND [ARG...]\n"
-	"Look inside running Objective-C programs.\n"
+	"Look inside running Objective-C programs. A process's name serves as a PID.\n"
 	"\n"
 	"  ps        the processes that have a runtime, and its counters\n"
 	"  classes   a process's class tree, and each class's state\n"
 	"  class     one class: its ivars, properties, protocols, methods and cache\n"
 	"  caches    each method cache: its size, and the probes that a send takes\n"
 	"  changes   each method that was set, exchanged, added or hidden\n"
+	"  stacks    each thread's methods, and what it waits for\n"
+	"  sample    where the time goes, as a tree of calls\n"
 	"  trace     print each message that is sent, with its thread\n"
 	"  profile   run COMMAND, and time each +load and +initialize\n"
 	"\n"
 	"  --json              print JSON\n"
 	"  --dot               classes: print a graph for Graphviz\n"
 	"  --inherited         class: list inherited methods too\n"
+	"  --seconds N         sample: stop after this long (default for a PID: 10)\n"
+	"  --rate HZ           sample: how often (default: at a cost of under 5%)\n"
+	"  --idle              sample: count sleeping threads too\n"
+	"  --folded            sample: print folded stacks, for a flame graph\n"
 	"  --class NAME        trace: only messages to this class and its subclasses\n"
 	"  --selector NAME     trace: only messages with this selector\n"
 	"  --count N           trace: stop after N messages\n"
 	"  --summary           trace: count the messages, and print that at the end\n"
-	"  -o, --output FILE   trace, profile: write to FILE\n"
-	"  --trace FILE        profile: also write a timeline for Perfetto\n"
+	"  -o, --output FILE   sample, trace, profile: write to FILE\n"
+	"  --trace FILE        sample, profile: also write a timeline for Perfetto\n"
 	"  --buffer-size KIB   trace: buffer for each process; profile: for each CPU\n"
 	"                      (default: 4096)\n"
 	"  --help, --version\n"
@@ -54,10 +62,14 @@ static const struct option long_options[] = {
 	{ "class", required_argument, NULL, 'c' },
 	{ "count", required_argument, NULL, 'n' },
 	{ "dot", no_argument, NULL, 'd' },
+	{ "folded", no_argument, NULL, 'f' },
 	{ "help", no_argument, NULL, 'h' },
+	{ "idle", no_argument, NULL, 'I' },
 	{ "inherited", no_argument, NULL, 'i' },
 	{ "json", no_argument, NULL, 'j' },
 	{ "output", required_argument, NULL, 'o' },
+	{ "rate", required_argument, NULL, 'r' },
+	{ "seconds", required_argument, NULL, 'T' },
 	{ "selector", required_argument, NULL, 's' },
 	{ "summary", no_argument, NULL, 'S' },
 	{ "trace", required_argument, NULL, 't' },
@@ -82,6 +94,9 @@ static const struct subcommand {
 		    { "class", run_class, "ji", 2, "a PID and a NAME" },
 		    { "caches", run_caches, "j", 1, "a PID" },
 		    { "changes", run_changes, "j", 1, "a PID" },
+		    { "stacks", run_stacks, "j", 1, "a PID" },
+		    { "sample", run_sample, "jotfIrT", MAY_RUN_COMMAND,
+		      "a PID, or -- and a COMMAND" },
 		    { "trace", run_trace, "jobcsnS", MAY_RUN_COMMAND,
 		      "a PID, or -- and a COMMAND" },
 		    { "profile", run_profile, "jotb", RUNS_COMMAND,
@@ -128,10 +143,23 @@ static void set_name(const char **name, int letter)
 	*name = unescape(optarg);
 }
 
+static long long parse_duration(const char *text)
+{
+	char *end;
+	double seconds = strtod(text, &end);
+
+	if (*end || !(seconds >= 0.001 && seconds <= 1e6))
+		usage_error("--seconds must be from 0.001 to 1000000, not '%s'",
+			    escape(text));
+	return (long long)(seconds * NS_PER_S);
+}
+
 static void set_option(struct options *options, int letter)
 {
 	options->json |= letter == 'j';
 	options->dot |= letter == 'd';
+	options->folded |= letter == 'f';
+	options->idle |= letter == 'I';
 	options->inherited |= letter == 'i';
 	options->summary |= letter == 'S';
 	if (letter == 'o')
@@ -140,6 +168,10 @@ static void set_option(struct options *options, int letter)
 		options->trace = optarg;
 	if (letter == 'b')
 		options->buffer_kib = parse_number("KIB", optarg);
+	if (letter == 'T')
+		options->duration_ns = parse_duration(optarg);
+	if (letter == 'r')
+		options->rate = parse_number("HZ", optarg);
 	if (letter == 'n')
 		options->count = parse_number("N", optarg);
 	if (letter == 'c')
@@ -175,8 +207,9 @@ static void parse_options(const struct subcommand *subcommand, int argc,
 		set_option(options, letter);
 	}
 
-	if (options->json && options->dot)
-		usage_error("--json and --dot exclude each other");
+	if (options->json && (options->dot || options->folded))
+		usage_error("--json and --%s exclude each other",
+			    options->dot ? "dot" : "folded");
 	if (options->runs_command ? optind == argc : argc - optind != wanted)
 		usage_error("%s takes %s", subcommand->name,
 			    subcommand->operands);
@@ -195,8 +228,7 @@ int main(int argc, char **argv)
 	json_set_alloc_funcs(allocate, free);
 
 	if (next_option(argc, argv, true) != -1 || optind >= argc)
-		usage_error(
-			"start with ps, classes, class, caches, changes, trace or profile");
+		usage_error("start with ps, or another command");
 	while (subcommand->name && strcmp(subcommand->name, argv[optind]) != 0)
 		subcommand++;
 	if (!subcommand->name)
@@ -204,5 +236,7 @@ int main(int argc, char **argv)
 
 	argv[optind] = argv[0];
 	parse_options(subcommand, argc - optind, argv + optind, &options);
+	if (options.runs_command)
+		failure_status = EXIT_OWN_FAILURE;
 	return subcommand->run(&options);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "inspect.h"
+#include "target/process.h"
 #include "target/tree.h"
 
 /* One cache, or all of them together. */
@@ -116,7 +117,7 @@ static void print_caches(const json_t *document)
 
 int run_caches(const struct options *options)
 {
-	pid_t pid = (pid_t)parse_number("PID", options->operands[0]);
+	pid_t pid = parse_process(options->operands[0]);
 	json_t *caches = json_array(), *document;
 	struct tally all = { 0, json_array() };
 	struct tree tree;

@@ -255,7 +255,7 @@ static void print_change(const json_t *change)
 
 int run_changes(const struct options *options)
 {
-	pid_t pid = (pid_t)parse_number("PID", options->operands[0]);
+	pid_t pid = parse_process(options->operands[0]);
 	struct survey survey = { .changes = json_array() };
 	json_t *document, *change;
 	size_t i;

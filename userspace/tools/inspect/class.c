@@ -216,7 +216,7 @@ static json_t *describe_named(pid_t pid, const char *name, bool inherited)
 
 int run_class(const struct options *options)
 {
-	pid_t pid = (pid_t)parse_number("PID", options->operands[0]);
+	pid_t pid = parse_process(options->operands[0]);
 	json_t *classes, *document, *cls;
 	size_t i;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "inspect.h"
+#include "target/process.h"
 #include "target/tree.h"
 
 #define INDENT 2
@@ -87,7 +88,7 @@ static void print_graph(const json_t *classes)
 
 int run_classes(const struct options *options)
 {
-	pid_t pid = (pid_t)parse_number("PID", options->operands[0]);
+	pid_t pid = parse_process(options->operands[0]);
 	json_t *classes = json_array(), *document;
 	struct tree tree;
 

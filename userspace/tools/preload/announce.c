@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Preloaded by "kobjc trace", to hold each process between getting its runtime
- * and sending its first message, until the trace has begun. If the tracer has
+ * Preloaded by trace, sample and heap, to hold each process between getting its
+ * runtime and sending its first message, until kobjc is ready. If kobjc has
  * gone, the process just goes on. This runs in the child of a fork too, so it
  * takes no lock and allocates nothing.
  */

@@ -182,7 +182,6 @@ int run_profile(const struct options *options)
 	json_t *report;
 	int status;
 
-	failure_status = EXIT_OWN_FAILURE;
 	require_tracepoints();
 	/* First, so that a wrong path does not cost the whole run. */
 	out = options->output ? open_output(options->output) : stdout;

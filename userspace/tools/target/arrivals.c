@@ -8,6 +8,8 @@
 
 #include "arrivals.h"
 #include "command.h"
+#include "preload/announce.h"
+#include "process.h"
 
 int expect_arrivals(void)
 {
@@ -32,8 +34,9 @@ int expect_arrivals(void)
 	return arrivals;
 }
 
-bool take_arrival(int arrivals, int fds[ANNOUNCED_FDS])
+bool take_arrival(int arrivals, struct arrival *arrival)
 {
+	int fds[ANNOUNCED_FDS];
 	const char *setting = getenv(TRACER_VARIABLE);
 	union announced_fds control = {};
 	char token[TOKEN_LENGTH] = "";
@@ -58,14 +61,15 @@ bool take_arrival(int arrivals, int fds[ANNOUNCED_FDS])
 		return false;
 	}
 	if (count != ANNOUNCED_FDS)
-		fail(EMFILE, "cannot trace another process");
+		fail(EMFILE, "cannot follow another process");
+	*arrival = (struct arrival){ runtime_owner(fds[RUNTIME_FD]),
+				     fds[RUNTIME_FD], fds[RESUME_FD] };
 	return true;
 }
 
 /* Another thread's fork may have a copy of the socket, so closing would not do. */
-void release_arrival(const int fds[ANNOUNCED_FDS])
+void resume_arrival(const struct arrival *arrival)
 {
-	close(fds[RUNTIME_FD]);
-	shutdown(fds[RESUME_FD], SHUT_RDWR);
-	close(fds[RESUME_FD]);
+	shutdown(arrival->resume, SHUT_RDWR);
+	close(arrival->resume);
 }

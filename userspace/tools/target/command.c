@@ -6,6 +6,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -40,22 +41,32 @@ void preload(const char *library)
 	free(self);
 }
 
-int catch_signals(sigset_t *previous_mask)
+void catch_signals(struct command *command)
 {
 	sigset_t signals;
-	int fd;
 
+	/* Were it ignored, there would be no status to wait for. */
+	signal(SIGCHLD, SIG_DFL);
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGCHLD);
 	sigaddset(&signals, SIGHUP);
 	sigaddset(&signals, SIGINT);
 	sigaddset(&signals, SIGQUIT);
 	sigaddset(&signals, SIGTERM);
-	sigprocmask(SIG_BLOCK, &signals, previous_mask);
-	fd = signalfd(-1, &signals, SFD_CLOEXEC);
-	if (fd < 0)
+	sigprocmask(SIG_BLOCK, &signals, &command->previous_mask);
+	command->signals = signalfd(-1, &signals, SFD_CLOEXEC);
+	if (command->signals < 0)
 		fail(errno, "cannot catch signals");
-	return fd;
+}
+
+/* We keep a file or two for each process of the command. */
+static void allow_many_files(void)
+{
+	struct rlimit limit;
+
+	getrlimit(RLIMIT_NOFILE, &limit);
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 void start_command(const struct options *options, struct command *command)
@@ -65,13 +76,11 @@ void start_command(const struct options *options, struct command *command)
 	posix_spawnattr_t attributes;
 	int error;
 
-	/* Were it ignored, there would be no status to wait for. */
-	signal(SIGCHLD, SIG_DFL);
-	command->signals = catch_signals(&command->previous_mask);
+	catch_signals(command);
 
 	posix_spawn_file_actions_init(&actions);
-	/* Leaves standard output to the JSON alone. */
-	if (options->json && !options->output)
+	/* Leaves standard output to a report that a program will read. */
+	if ((options->json || options->folded) && !options->output)
 		posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO,
 						 STDOUT_FILENO);
 	posix_spawnattr_init(&attributes);
@@ -86,27 +95,37 @@ void start_command(const struct options *options, struct command *command)
 						   EXIT_CANNOT_RUN;
 		fail(error, "cannot run '%s'", escape(words[0]));
 	}
+	allow_many_files();
 }
 
-void handle_signal(struct command *command)
+/* If it has only stopped under our ptrace, that is left for threads.c to see. */
+static void collect_status(struct command *command)
+{
+	siginfo_t info = {};
+
+	waitid(P_PID, command->pid, &info, WEXITED | WNOHANG | WNOWAIT);
+	if (!info.si_pid || info.si_code == CLD_TRAPPED)
+		return;
+	waitpid(command->pid, NULL, 0);
+	command->pid = 0;
+	command->status = info.si_status +
+			  (info.si_code == CLD_EXITED ? 0 : SIGNALED_STATUS);
+}
+
+int handle_signal(struct command *command)
 {
 	struct signalfd_siginfo info;
-	int status;
 
 	if (TEMP_FAILURE_RETRY(read(command->signals, &info, sizeof(info))) < 0)
 		fail(errno, "cannot wait for a signal");
-	if (!command->pid)
-		return;
 
 	/* The terminal's signals have reached the command as well. */
-	if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL)
+	if (command->pid && info.ssi_signo != SIGCHLD &&
+	    info.ssi_code != SI_KERNEL)
 		kill(command->pid, (int)info.ssi_signo);
-	if (waitpid(command->pid, &status, WNOHANG) != command->pid)
-		return;
-	command->pid = 0;
-	command->status = WIFEXITED(status) ?
-				  WEXITSTATUS(status) :
-				  SIGNALED_STATUS + WTERMSIG(status);
+	if (command->pid)
+		collect_status(command);
+	return (int)info.ssi_signo;
 }
 
 int finish_command(struct command *command)

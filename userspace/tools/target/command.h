@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The COMMAND of "profile" and "trace". */
+/* Runs the COMMAND of a subcommand, and passes signals on to it. */
 #ifndef KOBJC_TOOLS_COMMAND_H
 #define KOBJC_TOOLS_COMMAND_H
 
@@ -12,7 +12,7 @@ struct command {
 	pid_t pid;
 	/* Its exit status, as a shell would give it. */
 	int status;
-	/* From catch_signals(). */
+	/* A signalfd, from catch_signals(). */
 	int signals;
 	sigset_t previous_mask;
 };
@@ -20,12 +20,12 @@ struct command {
 /* Has the command load @library, which is one of ours in libexec. */
 void preload(const char *library);
 
-/* Blocks SIGCHLD and the termination signals. Returns their signalfd. */
-int catch_signals(sigset_t *previous_mask);
+/* Blocks SIGCHLD and the termination signals. With no COMMAND, call it alone. */
+void catch_signals(struct command *command);
 
 void start_command(const struct options *options, struct command *command);
-/* Waits for one signal. A termination signal is forwarded to the command. */
-void handle_signal(struct command *command);
+/* Waits for one signal, and returns it. A termination signal is forwarded to the command. */
+int handle_signal(struct command *command);
 /* Waits for its end, and returns its status. */
 int finish_command(struct command *command);
 

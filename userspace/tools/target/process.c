@@ -19,12 +19,6 @@
 #define PIDFD_THREAD O_EXCL
 #endif
 
-struct status {
-	pid_t process;
-	/* The letter that ps shows. */
-	char state;
-};
-
 char *read_proc_file(pid_t pid, const char *name)
 {
 	char *path = format_string("/proc/%d/%s", pid, name), *text = NULL;
@@ -46,56 +40,172 @@ char *read_proc_file(pid_t pid, const char *name)
 	return text;
 }
 
-/* Zeroed if there is no such thread. */
-static struct status read_status(pid_t thread)
+/* The value of a line of /proc/PID/status, to free(). Empty if there is none. */
+static char *status_text(pid_t thread, const char *key)
 {
-	static const char state[] = "State:\t", group[] = "Tgid:";
-	char *path = format_string("/proc/%d/status", thread);
-	FILE *file = fopen(path, "re");
-	struct status status = {};
-	char line[256];
+	char *status = read_proc_file(thread, "status");
+	char *label = format_string("\n%s:\t", key);
+	char *line = strstr(status, label), *value;
 
-	free(path);
-	if (!file)
-		return status;
-	/* The state comes first. */
-	while (!status.process && fgets(line, sizeof(line), file)) {
-		if (!strncmp(line, state, strlen(state)))
-			status.state = line[strlen(state)];
-		if (!strncmp(line, group, strlen(group)))
-			status.process = parse_id(line + strlen(group));
-	}
-	fclose(file);
-	return status;
+	line = line ? line + strlen(label) : "";
+	value = format_string("%.*s", (int)strcspn(line, "\n"), line);
+	free(label);
+	free(status);
+	return value;
+}
+
+long status_number(pid_t thread, const char *key)
+{
+	char *text = status_text(thread, key);
+	long number = strtol(strrchr(text, '\t') ?: text, NULL, 10);
+
+	free(text);
+	return number;
+}
+
+/* The letter that ps shows, or zero if there is no such thread. */
+static char thread_state(pid_t thread)
+{
+	char *text = status_text(thread, "State"), state = *text;
+
+	free(text);
+	return state;
 }
 
 bool is_stopped(pid_t thread)
 {
-	char state = read_status(thread).state;
+	char state = thread_state(thread);
 
 	return state == 'T' || state == 't';
 }
 
+bool has_exited(pid_t thread)
+{
+	char state = thread_state(thread);
+
+	return !state || state == 'Z' || state == 'X';
+}
+
+/* The numbered entries of a directory, and then zero. */
+static pid_t *list_ids(const char *path)
+{
+	DIR *directory = opendir(path);
+	struct dirent *entry;
+	pid_t *ids = NULL;
+	size_t count = 0;
+
+	while (directory && (entry = readdir(directory))) {
+		if (parse_id(entry->d_name) <= 0)
+			continue;
+		ids = grow_array(ids, count, sizeof(*ids));
+		ids[count++] = parse_id(entry->d_name);
+	}
+	if (directory)
+		closedir(directory);
+	ids = grow_array(ids, count, sizeof(*ids));
+	ids[count] = 0;
+	return ids;
+}
+
+pid_t *list_processes(void)
+{
+	return list_ids("/proc");
+}
+
+pid_t *list_threads(pid_t pid)
+{
+	char *path = format_string("/proc/%d/task", pid);
+	pid_t *ids = list_ids(path);
+
+	free(path);
+	return ids;
+}
+
 pid_t live_thread(pid_t pid)
 {
-	struct dirent *entry;
-	pid_t thread = 0;
-	DIR *threads;
-	char *path;
+	pid_t *ids, thread;
 
-	if (read_status(pid).state != 'Z')
+	if (thread_state(pid) != 'Z')
 		return pid;
-
-	path = format_string("/proc/%d/task", pid);
-	threads = opendir(path);
-	free(path);
-	if (!threads)
-		return 0;
-	while (!thread && (entry = readdir(threads)))
-		if (parse_id(entry->d_name) != pid)
-			thread = parse_id(entry->d_name);
-	closedir(threads);
+	ids = list_threads(pid);
+	thread = ids[0] == pid ? ids[1] : ids[0];
+	free(ids);
 	return thread;
+}
+
+json_t *command_name(pid_t thread)
+{
+	char *name = read_proc_file(thread, "comm");
+	size_t length = strlen(name);
+	json_t *value;
+
+	/* The name may hold newlines besides the one that ends it. */
+	if (length)
+		name[length - 1] = '\0';
+	value = text_value(length ? name : NULL);
+	free(name);
+	return value;
+}
+
+bool has_runtime(pid_t pid)
+{
+	char *maps = read_proc_file(live_thread(pid), "maps");
+	bool found = strstr(maps, " /dev/kobjc\n");
+
+	free(maps);
+	return found;
+}
+
+/* The kernel cuts a process's name short, so its first argument counts too. */
+static bool is_named(pid_t pid, const char *name)
+{
+	char *arguments = read_proc_file(live_thread(pid), "cmdline");
+	json_t *command = command_name(pid), *wanted = text_value(name);
+	bool named = json_equal(command, wanted) ||
+		     !strcmp(basename(arguments), name);
+
+	json_decref(command);
+	json_decref(wanted);
+	free(arguments);
+	return named;
+}
+
+pid_t parse_process(const char *text)
+{
+	char *name, *list = format_string("%s", "");
+	pid_t *pids, found = 0;
+	size_t count = 0;
+
+	if (!text[strspn(text, "0123456789")])
+		return (pid_t)parse_number("PID", text);
+	if (strchr(text, '/'))
+		usage_error(
+			"'%s' is no PID or process's name: a COMMAND needs -- before it",
+			escape(text));
+
+	name = unescape(text);
+	pids = list_processes();
+	for (pid_t *pid = pids; *pid; pid++) {
+		char *shorter = list;
+
+		if (!is_named(*pid, name) || !has_runtime(*pid))
+			continue;
+		found = *pid;
+		count++;
+		list = format_string("%s %d", shorter, *pid);
+		free(shorter);
+	}
+	if (!count) {
+		require_module();
+		fail(0, "no process named '%s' has a runtime", escape(name));
+	}
+	if (count > 1)
+		fail(0, "%zu processes are named '%s'; choose one:%s", count,
+		     escape(name), list);
+	free(pids);
+	free(list);
+	free(name);
+	return found;
 }
 
 /* "kobjc-cache-bytes:\t80" becomes the member "cache_bytes". */
@@ -171,6 +281,19 @@ int find_runtime(pid_t pid, json_t **counters)
 	return *counters ? fd : -1;
 }
 
+pid_t runtime_owner(int runtime)
+{
+	static const char label[] = COUNTER_PREFIX "pid:";
+	char *name = format_string("fdinfo/%d", runtime);
+	char *info = read_proc_file(getpid(), name),
+	     *line = strstr(info, label);
+	pid_t pid = line ? parse_id(line + strlen(label)) : 0;
+
+	free(info);
+	free(name);
+	return pid;
+}
+
 static _Noreturn void cannot_inspect(pid_t pid, int error)
 {
 	require_module();
@@ -189,7 +312,8 @@ static _Noreturn void cannot_inspect(pid_t pid, int error)
 /* Returns a pidfd that leads to the file descriptors of @pid, or fails. */
 static int open_process(pid_t pid)
 {
-	pid_t group = read_status(pid).process, thread = live_thread(pid);
+	pid_t group = (pid_t)status_number(pid, "Tgid"),
+	      thread = live_thread(pid);
 	int pidfd;
 
 	if (group && group != pid)

@@ -18,6 +18,20 @@ char *read_proc_file(pid_t pid, const char *name);
 
 /* By a signal or by a debugger. */
 bool is_stopped(pid_t thread);
+bool has_exited(pid_t thread);
+/* The last number on that line of /proc/PID/status, or zero. */
+long status_number(pid_t thread, const char *key);
+/* Null if it has gone. */
+json_t *command_name(pid_t thread);
+
+/* Each returns an array to free(), which ends with a zero. */
+pid_t *list_processes(void);
+pid_t *list_threads(pid_t pid);
+
+/* Even if it has closed the runtime's file descriptor. */
+bool has_runtime(pid_t pid);
+/* @text is a PID, or the name of one process that has a runtime. Or it fails. */
+pid_t parse_process(const char *text);
 
 /*
  * The thread under which /proc has the file descriptors and mappings of @pid:
@@ -31,7 +45,10 @@ pid_t live_thread(pid_t pid);
  */
 int find_runtime(pid_t pid, json_t **counters);
 
-/* Returns a file descriptor of our own for it, or fails. */
+/* The process whose runtime is behind a file descriptor of ours. */
+pid_t runtime_owner(int runtime);
+
+/* Returns a file descriptor of our own for the runtime of @pid, or fails. */
 int open_runtime(pid_t pid);
 
 #endif /* KOBJC_TOOLS_PROCESS_H */

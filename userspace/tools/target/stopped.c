@@ -6,7 +6,6 @@
  * the stack pointer. There the request is found by the library's mark.
  */
 
-#include <dirent.h>
 #include <linux/kobjc.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -76,19 +75,13 @@ static uint64_t awaited_class(pid_t thread)
 
 void find_stopped_waiters(pid_t pid, waiter_fn *found, void *context)
 {
-	char *path = format_string("/proc/%d/task", pid);
-	DIR *threads = opendir(path);
-	struct dirent *entry;
+	pid_t *threads = list_threads(pid);
 
-	free(path);
-	if (!threads)
-		return;
-	while ((entry = readdir(threads))) {
-		pid_t thread = parse_id(entry->d_name);
-		uint64_t cls = awaited_class(thread);
+	for (pid_t *thread = threads; *thread; thread++) {
+		uint64_t cls = awaited_class(*thread);
 
 		if (cls)
-			found(context, thread, cls);
+			found(context, *thread, cls);
 	}
-	closedir(threads);
+	free(threads);
 }

@@ -112,3 +112,11 @@ json_t *describe_function(struct location location)
 	return json_pack("{so so so so}", "name", name, "symbol", symbol,
 			 "file", file, "offset", address_value(start));
 }
+
+void print_function(FILE *stream, const json_t *function)
+{
+	fputs(text_at(function, "name"), stream);
+	if (text_at(function, "symbol"))
+		fprintf(stream, "  (%s)", basename(text_at(function, "file")));
+	fputc('\n', stream);
+}

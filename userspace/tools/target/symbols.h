@@ -39,5 +39,7 @@ struct location locate(const struct symbols *symbols, uint64_t address);
  * "name" to show, which is FILE+OFFSET where there is no symbol.
  */
 json_t *describe_function(struct location location);
+/* Prints such a description, and a newline. */
+void print_function(FILE *stream, const json_t *function);
 
 #endif /* KOBJC_TOOLS_SYMBOLS_H */

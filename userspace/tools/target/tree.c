@@ -162,20 +162,33 @@ static void add_waiter(struct node *node, pid_t thread)
 	json_array_append_new(node->waiters, json_integer(thread));
 }
 
-/* It waits for the topmost +initialize that another thread is running. */
-static void add_stopped_waiter(void *context, pid_t thread, uint64_t cls)
+struct node *find_class(const struct tree *tree, uint64_t address)
 {
-	struct tree *tree = context;
-	struct node *node = find_node(tree, cls), *awaited = NULL;
+	struct node *node = find_node(tree, address);
 
 	for (size_t i = 0; !node && i < tree->count; i++)
-		if (tree->nodes[i].record->peer == cls)
+		if (tree->nodes[i].record->peer == address)
 			node = &tree->nodes[i];
+	return node;
+}
+
+/* It is the topmost +initialize that another thread is running. */
+struct node *awaited_initialize(const struct tree *tree, pid_t thread,
+				uint64_t cls)
+{
+	struct node *node = find_class(tree, cls), *awaited = NULL;
 
 	for (; node; node = node->depth ? node->super : NULL)
 		if (node->record->initialize == KOBJC_INITIALIZE_RUNNING &&
 		    node->record->thread != thread)
 			awaited = node;
+	return awaited;
+}
+
+static void add_stopped_waiter(void *tree, pid_t thread, uint64_t cls)
+{
+	struct node *awaited = awaited_initialize(tree, thread, cls);
+
 	if (awaited)
 		add_waiter(awaited, thread);
 }

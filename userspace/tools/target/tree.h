@@ -33,6 +33,12 @@ struct tree {
 void read_tree(pid_t pid, struct tree *tree);
 void free_tree(struct tree *tree);
 
+/* @address is that of the class or of its metaclass. NULL if it is neither. */
+struct node *find_class(const struct tree *tree, uint64_t address);
+/* The class whose +initialize keeps @thread from messaging @cls, or NULL. */
+struct node *awaited_initialize(const struct tree *tree, pid_t thread,
+				uint64_t cls);
+
 /* Null for zero, or an image that the tree does not know. */
 json_t *image_path(const struct tree *tree, uint64_t image);
 /* What both "classes" and "class" say of a class. */

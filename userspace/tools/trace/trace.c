@@ -13,6 +13,7 @@
 #include "messages.h"
 #include "target/arrivals.h"
 #include "target/command.h"
+#include "target/process.h"
 #include "target/tree.h"
 #include "trace.h"
 
@@ -114,13 +115,14 @@ static size_t read_stream(struct stream *stream, struct log *log)
 
 static void trace_arrival(struct session *session)
 {
-	int fds[ANNOUNCED_FDS];
+	struct arrival arrival;
 
-	if (!take_arrival(session->arrivals, fds))
+	if (!take_arrival(session->arrivals, &arrival))
 		return;
-	if (!add_stream(session, fds[RUNTIME_FD]))
+	if (!add_stream(session, arrival.runtime))
 		fail(errno, "cannot trace a process of the command");
-	release_arrival(fds);
+	close(arrival.runtime);
+	resume_arrival(&arrival);
 }
 
 /* Waits for something to do, and does it. Returns whether a signal has come. */
@@ -209,8 +211,11 @@ static bool got_stop_signal(int signals)
 
 static json_t *trace_process(struct session *session, pid_t pid)
 {
+	struct command none = {};
+
 	attach(session, pid);
-	session->signals = catch_signals(NULL);
+	catch_signals(&none);
+	session->signals = none.signals;
 	error(0, 0, "tracing process %d", pid);
 
 	while (session->streams && !log_is_full(&session->log))
@@ -254,10 +259,8 @@ int run_trace(const struct options *options)
 	if (options->buffer_kib > KOBJC_MAX_TRACE_BUFFER / KIB)
 		usage_error("trace takes a --buffer-size of at most %d",
 			    KOBJC_MAX_TRACE_BUFFER / KIB);
-	if (options->runs_command)
-		failure_status = EXIT_OWN_FAILURE;
-	else
-		pid = (pid_t)parse_number("PID", options->operands[0]);
+	if (!options->runs_command)
+		pid = parse_process(options->operands[0]);
 
 	open_log(options, &session.log);
 	document = pid ? trace_process(&session, pid) : trace_launch(&session);

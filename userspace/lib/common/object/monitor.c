@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * @synchronized. An address's lock is a futex in its word of the side table, so no two
- * objects share one and none needs freeing. Who holds it, and how often, is
- * known only to the holder, from its own list.
+ * objects share one and none needs freeing. How often it is held is known only
+ * to the holder, from its own list.
  */
 #include <errno.h>
 #include <linux/futex.h>
@@ -14,6 +14,7 @@
 
 #include "core/base/report.h"
 #include "core/base/sanitizer.h"
+#include "core/dispatch/wait.h"
 #include "core/sidetable/sidetable.h"
 #include "core/sidetable/thread.h"
 #include "monitor.h"
@@ -21,13 +22,13 @@
 #define FIRST_CAPACITY 8
 
 /*
- * A held word is the process's stamp, with or without WAITERS. The stamp
- * changes in the child of a fork, which frees the locks of the lost threads.
+ * A held word has the process's stamp, the owner's id and perhaps WAITERS. The
+ * stamp changes in the child of a fork, which frees the locks of the lost threads.
  */
 #define WAITERS 0x1U
-#define STAMP_STEP 0x2U
+#define STAMP_STEP (1U << (KOBJC_OWNER_SHIFT + KOBJC_OWNER_BITS))
 
-static uint32_t stamp = STAMP_STEP;
+static uint32_t stamp;
 
 struct hold {
 	uint32_t *word;
@@ -39,6 +40,8 @@ static __thread struct {
 	struct hold *holds;
 	size_t count;
 	size_t capacity;
+	/* What this thread puts in a word that it locks. */
+	uint32_t claim;
 } held;
 
 static struct hold *latest_hold(const uint32_t *word)
@@ -53,6 +56,7 @@ static void leave_thread_monitors(void);
 
 __attribute__((cold, noinline)) static void grow(void)
 {
+	held.claim = stamp | gettid() << KOBJC_OWNER_SHIFT;
 	if (!held.capacity)
 		kobjc_at_thread_exit(KOBJC_LEAVE_MONITORS,
 				     leave_thread_monitors);
@@ -61,38 +65,46 @@ __attribute__((cold, noinline)) static void grow(void)
 		reallocarray(held.holds, held.capacity, sizeof(*held.holds)));
 }
 
-__attribute__((cold, noinline)) static void futex(uint32_t *word, int operation,
-						  uint32_t value)
+__attribute__((cold, noinline)) static void
+futex(uint32_t *word, int operation, uint32_t value, const void *obj)
 {
 	int saved_errno = errno;
 
-	syscall(SYS_futex, word, operation, value, NULL);
+	syscall(SYS_futex, word, operation, value, NULL, obj,
+		kobjc_wait_mark((uintptr_t)word));
 	errno = saved_errno;
 }
 
 static bool is_held(uint32_t value)
 {
-	return (value & ~WAITERS) == stamp;
+	return value && (value ^ stamp) < STAMP_STEP;
 }
 
 /* Returns false if this thread has the lock already. */
-__attribute__((noinline)) static bool lock_slowly(uint32_t *word)
+__attribute__((noinline)) static bool lock_slowly(uint32_t *word,
+						  const void *obj)
 {
 	if (latest_hold(word))
 		return false;
-	while (is_held(
-		__atomic_exchange_n(word, stamp | WAITERS, __ATOMIC_ACQUIRE)))
-		futex(word, FUTEX_WAIT_PRIVATE, stamp | WAITERS);
-	return true;
+	for (;;) {
+		uint32_t seen = __atomic_load_n(word, __ATOMIC_RELAXED);
+		uint32_t value = (is_held(seen) ? seen : held.claim) | WAITERS;
+
+		if (!kobjc_side_word_replace(word, &seen, value))
+			continue;
+		if (!is_held(seen))
+			return true;
+		futex(word, FUTEX_WAIT_PRIVATE, value, obj);
+	}
 }
 
-static bool lock(uint32_t *word)
+static bool lock(uint32_t *word, const void *obj)
 {
 	uint32_t seen = __atomic_load_n(word, __ATOMIC_RELAXED);
 
 	return kobjc_likely(!seen &&
-			    kobjc_side_word_replace(word, &seen, stamp)) ||
-	       lock_slowly(word);
+			    kobjc_side_word_replace(word, &seen, held.claim)) ||
+	       lock_slowly(word, obj);
 }
 
 static void unlock(uint32_t *word)
@@ -101,7 +113,7 @@ static void unlock(uint32_t *word)
 	if (__libc_single_threaded)
 		__atomic_store_n(word, 0, __ATOMIC_RELEASE);
 	else if (__atomic_exchange_n(word, 0, __ATOMIC_RELEASE) & WAITERS)
-		futex(word, FUTEX_WAKE_PRIVATE, 1);
+		futex(word, FUTEX_WAKE_PRIVATE, 1, NULL);
 }
 
 int kobjc_monitor_enter(const void *obj)
@@ -113,7 +125,7 @@ int kobjc_monitor_enter(const void *obj)
 	if (kobjc_unlikely(held.count == held.capacity))
 		grow();
 	hold.word = kobjc_side_word(obj, KOBJC_SIDE_MONITOR);
-	hold.nested = !lock(hold.word);
+	hold.nested = !lock(hold.word, obj);
 	held.holds[held.count++] = hold;
 	kobjc_happens_after(hold.word);
 	return 0;
@@ -187,8 +199,9 @@ static void leave_thread_monitors(void)
 static void restamp_in_child(void)
 {
 	stamp += STAMP_STEP;
+	held.claim = stamp | gettid() << KOBJC_OWNER_SHIFT;
 	for (size_t i = 0; i < held.count; i++)
-		*held.holds[i].word = stamp;
+		*held.holds[i].word = held.claim;
 }
 
 __attribute__((constructor)) static void guard_monitors_across_fork(void)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "core/base/report.h"
+#include "core/kernel/backtrace.h"
 #include "gnu/class/class.h"
 #include "handlers.h"
 
@@ -107,6 +108,7 @@ static void free_exception(_Unwind_Reason_Code reason,
 KOBJC_EXPORT void objc_exception_throw(id object)
 {
 	struct exception *exception = kobjc_must(calloc(1, sizeof(*exception)));
+	bool has_foundation;
 
 	exception->header.exception_class = EXCEPTION_CLASS;
 	exception->header.exception_cleanup = free_exception;
@@ -114,8 +116,14 @@ KOBJC_EXPORT void objc_exception_throw(id object)
 	_Unwind_RaiseException(&exception->header);
 
 	free(exception);
-	if (uncaught_handler)
+	/* GNUstep's handler exits, without saying where the throw was. */
+	has_foundation = objc_lookUpClass("NSException");
+	if (uncaught_handler && !has_foundation)
 		uncaught_handler(object);
-	kobjc_fatal("uncaught exception %p of class %s", (void *)object,
-		    class_getName(object ? object->isa : NULL));
+	kobjc_report("uncaught exception %p of class %s", (void *)object,
+		     class_getName(object ? object->isa : NULL));
+	kobjc_report_backtrace(__builtin_return_address(0));
+	if (uncaught_handler && has_foundation)
+		uncaught_handler(object);
+	abort();
 }
