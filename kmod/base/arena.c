@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The arena grows by chunks of whole granules, each contiguous in the kernel as
- * well as in the process. No chunk is freed before the runtime, so a kernel
- * address in the arena never goes stale. The process cannot write to it, so
- * the kernel trusts what it reads there.
+ * The process gives the arena address space in extents, and the kernel fills
+ * those with chunks of whole granules. No chunk is freed before the runtime, so
+ * a kernel address in the arena never goes stale. The process cannot write to
+ * it, and even so the kernel reads no bound or link back from it.
  */
 
-#include <linux/log2.h>
 #include <linux/sched.h>
 #include <linux/vmalloc.h>
 
@@ -17,11 +16,49 @@
 #define GRANULE KOBJC_ARENA_GRANULE
 #define CHUNK_START XA_MARK_0
 
-void kobjc_arena_init(struct kobjc_arena *arena, u64 base, u32 size)
+static int add_extent(struct kobjc_runtime *rt, const struct kobjc_extent *new)
 {
-	arena->base = base;
-	arena->size = size;
-	xa_init_flags(&arena->granules, XA_FLAGS_ACCOUNT);
+	struct kobjc_arena *arena = &rt->arena;
+	unsigned int count = arena->extent_count, i;
+
+	if (new->offset != arena->size)
+		return -EEXIST;
+	if (new->size > KOBJC_MAX_ARENA - arena->size ||
+	    count == KOBJC_MAX_EXTENTS)
+		return KOBJC_EXCEEDED(rt, ARENA);
+	if (new->size < KOBJC_MIN_EXTENT || !IS_ALIGNED(new->size, GRANULE) ||
+	    !IS_ALIGNED(new->address, PAGE_SIZE) || !new->address ||
+	    new->address > U64_MAX - new->size)
+		return -EINVAL;
+
+	/* An address has to stand for one offset. */
+	for (i = 0; i < count; i++)
+		if (new->address - arena->extents[i].address <
+			    arena->extents[i].size ||
+		    arena->extents[i].address - new->address < new->size)
+			return -EINVAL;
+
+	arena->extents[count] = *new;
+	arena->size += new->size;
+	/* Pairs with the acquire in kobjc_arena_offset(). */
+	smp_store_release(&arena->extent_count, count + 1);
+	return 0;
+}
+
+int kobjc_arena_extend(struct kobjc_runtime *rt,
+		       const struct kobjc_extent *extent)
+{
+	struct kobjc_extent *shown =
+		rt->arena.header->extents + rt->arena.extent_count;
+	int err = add_extent(rt, extent);
+
+	if (err)
+		return err;
+	shown->address = extent->address;
+	shown->offset = extent->offset;
+	/* Pairs with the process's acquire of the size. */
+	smp_store_release(&shown->size, extent->size);
+	return 0;
 }
 
 /* Returns NULL beyond the part in use. Needs no lock. */
@@ -69,25 +106,23 @@ int kobjc_arena_grow(struct kobjc_runtime *rt, u32 size, u32 *offset)
 
 	*offset = arena->used;
 	arena->used += size;
-	/* The first chunk is to hold the header. A clone's is copied with it. */
-	if (arena->header)
-		WRITE_ONCE(arena->header->used, arena->used);
 	return 0;
 }
 
 /* The header shares the first chunk with tables, so no table is at zero. */
-int kobjc_arena_start(struct kobjc_runtime *rt)
+int kobjc_arena_start(struct kobjc_runtime *rt, u64 address, u32 size)
 {
+	const struct kobjc_extent first = { .address = address, .size = size };
 	struct kobjc_arena *arena = &rt->arena;
 	u32 offset;
 	int err;
 
-	err = kobjc_arena_grow(rt, GRANULE, &offset);
+	err = add_extent(rt, &first) ?: kobjc_arena_grow(rt, GRANULE, &offset);
 	if (err)
 		return err;
 
 	arena->header = kobjc_arena_at(arena, 0);
-	arena->header->used = arena->used;
+	arena->header->extents[0] = first;
 	/* The header's last cache line is its own. */
 	arena->table_next = ALIGN(sizeof(*arena->header), SZ_256);
 	arena->table_end = GRANULE;
@@ -109,6 +144,10 @@ int kobjc_arena_clone(struct kobjc_runtime *to, struct kobjc_runtime *from)
 	unsigned long first;
 	void *chunk;
 
+	memcpy(copy->extents, arena->extents, sizeof(copy->extents));
+	copy->extent_count = arena->extent_count;
+	copy->size = arena->size;
+
 	xa_for_each_marked(&arena->granules, first, chunk, CHUNK_START) {
 		u32 size = chunk_size(arena, first);
 		u32 offset;
@@ -125,8 +164,6 @@ int kobjc_arena_clone(struct kobjc_runtime *to, struct kobjc_runtime *from)
 	copy->header = kobjc_arena_at(copy, 0);
 	copy->table_next = arena->table_next;
 	copy->table_end = arena->table_end;
-	memcpy(copy->free_tables, arena->free_tables,
-	       sizeof(copy->free_tables));
 	return 0;
 }
 
@@ -148,77 +185,55 @@ void kobjc_arena_destroy(struct kobjc_runtime *rt)
  * A program can do without a cache but not without its selectors and classes,
  * so tables leave them the last quarter of the arena and of the memory.
  */
-static bool can_spare(struct kobjc_runtime *rt, u32 size)
+static int check_spare(struct kobjc_runtime *rt, u32 size)
 {
-	return rt->arena.used + size <= rt->arena.size / 4 * 3 &&
-	       rt->stats.bytes + size <= rt->max_bytes / 4 * 3;
+	if (rt->stats.bytes + size > rt->max_bytes / 4 * 3)
+		return kobjc_exceeded(rt, KOBJC_LIMIT_MEMORY, rt->max_bytes);
+	if (rt->arena.used + size > rt->arena.size / 4 * 3)
+		return kobjc_exceeded(rt, KOBJC_LIMIT_ARENA, rt->arena.size);
+	return 0;
 }
 
-static u32 carve(struct kobjc_runtime *rt, u32 size)
+/* Makes @size bytes of room for tables, all in one extent. */
+static int open_room(struct kobjc_runtime *rt, u32 size)
 {
 	struct kobjc_arena *arena = &rt->arena;
-	u32 offset = arena->table_next;
+	u32 start = arena->used, offset;
+	unsigned int i;
+	int err;
 
-	if (size > arena->table_end - offset) {
-		u32 chunk = round_up(size, GRANULE);
+	for (i = 1; i < arena->extent_count; i++)
+		if (start < arena->extents[i].offset &&
+		    start + size > arena->extents[i].offset)
+			start = arena->extents[i].offset;
+	size += start - arena->used;
 
-		if (!can_spare(rt, chunk) ||
-		    kobjc_arena_grow(rt, chunk, &offset))
-			return 0;
-		arena->table_end = offset + chunk;
-	}
-	arena->table_next = offset + size;
-	return offset;
+	err = check_spare(rt, size) ?: kobjc_arena_grow(rt, size, &offset);
+	if (err)
+		return err;
+	arena->table_next = start;
+	arena->table_end = arena->used;
+	return 0;
 }
 
-/* Returns the offset of a table of 2^@order empty buckets, or zero. */
-u32 kobjc_arena_alloc_table(struct kobjc_runtime *rt, unsigned int order)
+/* Returns the offset of a table that has only its mask set, or zero. */
+u32 kobjc_arena_alloc_table(struct kobjc_runtime *rt, u32 buckets)
 {
 	struct kobjc_arena *arena = &rt->arena;
-	u32 offset = arena->free_tables[order];
-	u32 buckets = 1U << order;
+	u32 size = kobjc_table_size(buckets), offset;
 	struct kobjc_table *table;
-	u32 i;
 
 	lockdep_assert_held(&rt->lock);
 
-	if (!offset)
-		offset = carve(rt, kobjc_table_size(buckets));
-	if (!offset)
+	if (size > arena->table_end - arena->table_next &&
+	    open_room(rt, round_up(size, GRANULE)))
 		return 0;
 
+	offset = arena->table_next;
+	arena->table_next += size;
 	table = kobjc_arena_at(arena, offset);
-	arena->free_tables[order] = table->link;
-	table->link = 0;
-	/* A lookup that races a disposal may still be reading a reused table. */
-	WRITE_ONCE(table->mask, (buckets - 1) * sizeof(struct kobjc_bucket));
-	for (i = 0; i < buckets; i++) {
-		WRITE_ONCE(table->buckets[i].selector, 0);
-		WRITE_ONCE(table->buckets[i].imp, rt->miss_imp);
-	}
-
-	kobjc_count(&rt->stats.cache_bytes, kobjc_table_size(buckets));
+	table->mask = (buckets - 1) * sizeof(struct kobjc_bucket);
 	return offset;
-}
-
-/* Frees the table at @offset, and the chain of those that it outgrew. */
-void kobjc_arena_free_table(struct kobjc_runtime *rt, u32 offset)
-{
-	struct kobjc_arena *arena = &rt->arena;
-
-	lockdep_assert_held(&rt->lock);
-
-	while (offset) {
-		struct kobjc_table *table = kobjc_arena_at(arena, offset);
-		u32 buckets = kobjc_table_buckets(table);
-		u32 outgrown = table->link;
-
-		table->link = arena->free_tables[ilog2(buckets)];
-		arena->free_tables[ilog2(buckets)] = offset;
-		kobjc_count(&rt->stats.cache_bytes,
-			    -(long)kobjc_table_size(buckets));
-		offset = outgrown;
-	}
 }
 
 /*

@@ -25,12 +25,14 @@
 #define KOBJC_DEFAULT_MEMORY_MB 1024
 
 /* Breaking one of these gives -EINVAL. */
-#define KOBJC_MIN_ARENA SZ_256K
+#define KOBJC_MIN_EXTENT SZ_256K
 #define KOBJC_MAX_IVAR_ALIGNMENT_LOG2 28
 
 /* These refuse nothing. A class that outgrows its table sends uncached. */
-#define KOBJC_MIN_TABLE_ORDER 2
-#define KOBJC_MAX_TABLE_ORDER 18
+#define KOBJC_MIN_BUCKETS 4
+#define KOBJC_MAX_BUCKETS SZ_256K
+/* A frozen runtime answers for names below this size without being copied. */
+#define KOBJC_SHORT_NAME 512
 /* A table grows rather than have a send try more buckets than this, */
 #define KOBJC_MAX_PROBES 8
 /* unless it has this many for each entry: the process can aim its selectors. */

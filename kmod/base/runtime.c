@@ -10,8 +10,11 @@
 #include "reader.h"
 #include "runtime.h"
 
+/* This and the next do nothing to a frozen runtime. */
 int kobjc_lock(struct kobjc_runtime *rt, struct kobjc_header *request)
 {
+	if (rt->frozen)
+		return 0;
 	if (mutex_lock_killable(&rt->lock))
 		return -EINTR;
 	rt->request = request;
@@ -20,6 +23,8 @@ int kobjc_lock(struct kobjc_runtime *rt, struct kobjc_header *request)
 
 void kobjc_unlock(struct kobjc_runtime *rt)
 {
+	if (rt->frozen)
+		return;
 	kobjc_unblock_readers(rt);
 	rt->request = NULL;
 	mutex_unlock(&rt->lock);
@@ -115,8 +120,6 @@ int kobjc_read(struct kobjc_runtime *rt, void *to, u64 array, size_t index,
 	u64 address = array + index * size;
 	int err = kobjc_yield();
 
-	/* Only a change reads anything but a name. */
-	lockdep_assert(!rt->frozen);
 	lockdep_assert(!kobjc_readers_are_blocked(rt));
 
 	if (err)
@@ -126,61 +129,19 @@ int kobjc_read(struct kobjc_runtime *rt, void *to, u64 array, size_t index,
 	return 0;
 }
 
-/*
- * A process can stall an access to its memory for ever, and must not stall the
- * others that share its runtime. Meanwhile they can change only the caches.
- */
-static struct kobjc_header *unlock_frozen(struct kobjc_runtime *rt)
-{
-	struct kobjc_header *request = rt->request;
-
-	if (rt->frozen)
-		kobjc_unlock(rt);
-	return request;
-}
-
-static void relock_frozen(struct kobjc_runtime *rt,
-			  struct kobjc_header *request)
-{
-	if (rt->frozen) {
-		mutex_lock(&rt->lock);
-		rt->request = request;
-	}
-}
-
 int kobjc_write(struct kobjc_runtime *rt, u64 array, size_t index,
 		const void *from, size_t size)
 {
 	u64 address = array + index * size;
-	struct kobjc_header *request;
 	int err = kobjc_yield();
 
 	if (err)
 		return err;
 
 	lockdep_assert(!kobjc_readers_are_blocked(rt));
-	request = unlock_frozen(rt);
-	err = rt->process->write(address, from, size);
-	relock_frozen(rt, request);
-	return err ? kobjc_refuse(rt, -EFAULT, address) : 0;
-}
-
-/* Goes by way of a buffer, because rt->name needs the lock. */
-static long read_name_frozen(struct kobjc_runtime *rt, u64 address)
-{
-	struct kobjc_header *request = unlock_frozen(rt);
-	char *name = kmalloc(sizeof(rt->name), KOBJC_GFP);
-	long length = -ENOMEM;
-
-	if (name)
-		length = rt->process->read_string(name, address,
-						  sizeof(rt->name));
-	relock_frozen(rt, request);
-
-	if (length > 0)
-		memcpy(rt->name, name, length);
-	kfree(name);
-	return length;
+	if (rt->process->write(address, from, size))
+		return kobjc_refuse(rt, -EFAULT, address);
+	return 0;
 }
 
 /* Returns a copy that lasts until the next access to the process, or an error. */
@@ -188,16 +149,12 @@ const char *kobjc_read_name(struct kobjc_runtime *rt, u64 address)
 {
 	long length;
 
+	if (rt->frozen)
+		return ERR_PTR(-EROFS);
 	lockdep_assert_held(&rt->lock);
 	lockdep_assert(!kobjc_readers_are_blocked(rt));
 
-	if (rt->frozen)
-		length = read_name_frozen(rt, address);
-	else
-		length = rt->process->read_string(rt->name, address,
-						  sizeof(rt->name));
-	if (length == -ENOMEM)
-		return ERR_PTR(-ENOMEM);
+	length = rt->process->read_string(rt->name, address, sizeof(rt->name));
 	if (length < 0)
 		return ERR_PTR(kobjc_refuse(rt, -EFAULT, address));
 	if (length > KOBJC_MAX_NAME)
@@ -206,4 +163,20 @@ const char *kobjc_read_name(struct kobjc_runtime *rt, u64 address)
 	/* Some architectures measure and copy in two passes. */
 	rt->name[length] = '\0';
 	return rt->name;
+}
+
+/* Likewise for a question, which a frozen runtime answers with the caller's @room. */
+const char *kobjc_peek_name(struct kobjc_runtime *rt, u64 address,
+			    char room[KOBJC_SHORT_NAME])
+{
+	long length;
+
+	if (!rt->frozen)
+		return kobjc_read_name(rt, address);
+
+	length = rt->process->read_string(room, address, KOBJC_SHORT_NAME);
+	if (length < 0 || length >= KOBJC_SHORT_NAME)
+		return ERR_PTR(-EROFS);
+	room[length] = '\0';
+	return room;
 }

@@ -13,8 +13,8 @@
  *	        one of kobjc_runtime.fill_locks, or kobjc_tracer.lock
  *
  * So what runs under mmap_lock takes view_lock alone. No lock is held across a
- * return to userspace or a wait for +initialize, and the lock of a frozen
- * runtime is not held across an access to the process's memory.
+ * return to userspace or a wait for +initialize. Nothing writes to a frozen
+ * runtime or takes its locks, so the processes that share it never meet.
  */
 #ifndef KOBJC_RUNTIME_H
 #define KOBJC_RUNTIME_H
@@ -81,8 +81,8 @@ struct kobjc_stats {
  * struct kobjc_runtime - Classes, selectors and caches
  * @ref: One for each handle.
  * @rcu: For the grace period after its release, which fdinfo needs.
- * @frozen: It may have several handles, so only its caches may change. Written
- *          while it has one, under that handle's lock held for writing.
+ * @frozen: It may have several handles, so nothing in it may change. Written
+ *          while it has one, with both of that handle's locks held for writing.
  * @process: Constant.
  * @flags: KOBJC_CREATE_* flags. Constant.
  * @miss_imp: Constant.
@@ -106,7 +106,8 @@ struct kobjc_stats {
  * @unslid: How many classes have slides that nobody has acknowledged.
  * @initializing: How many classes are in KOBJC_INIT_RUNNING.
  * @notices: Oldest first.
- * @skips_resolvers: The process sees to resolvers itself. Read without @lock.
+ * @free_caches: For each log2 of a size, a chain of those that no class has.
+ * @copies: While this is being made as a clone: see kobjc_copy_of().
  * @sequence: Odd while readers are blocked: see reader.h.
  * @fill_locks: Each guards stores to the tables of the classes that hash to it.
  * @waiters_lock: Guards the next two, so that a killed thread can leave at once.
@@ -143,7 +144,8 @@ struct kobjc_runtime {
 	unsigned int unslid;
 	unsigned int initializing;
 	struct list_head notices;
-	bool skips_resolvers;
+	struct kobjc_cache *free_caches[ilog2(KOBJC_MAX_BUCKETS) + 1];
+	struct xarray copies;
 
 	seqcount_t sequence;
 	spinlock_t fill_locks[KOBJC_FILL_LOCKS]; /* Innermost. */
@@ -172,7 +174,7 @@ static inline void kobjc_relax(void)
 static inline u64 kobjc_selector_address(const struct kobjc_runtime *rt,
 					 u32 sel)
 {
-	return rt->arena.base + sel;
+	return kobjc_arena_address(&rt->arena, sel);
 }
 
 /* On -EROFS the request is run again, on a runtime of its process's own. */
@@ -181,9 +183,20 @@ static inline int kobjc_may_change(const struct kobjc_runtime *rt)
 	return rt->frozen ? -EROFS : 0;
 }
 
+/* For what only reads. A frozen runtime is read without its lock. */
+#define kobjc_is_readable(rt) ((rt)->frozen || lockdep_is_held(&(rt)->lock))
+
+/* Where a clone's @copies has the copy of an image or a category. */
+#define KOBJC_COPY_INDEX(original) ((unsigned long)(original) / sizeof(u64))
+#define kobjc_copy_of(to, original) \
+	((typeof(original))xa_load(&(to)->copies, KOBJC_COPY_INDEX(original)))
+
 /* Returns @err, having told the request which address is at fault. */
 static inline int kobjc_refuse(struct kobjc_runtime *rt, int err, u64 culprit)
 {
+	/* A frozen runtime serves many requests at once, and knows none. */
+	if (rt->frozen)
+		return -EROFS;
 	lockdep_assert_held(&rt->lock);
 	rt->request->limit = KOBJC_LIMIT_NONE;
 	rt->request->culprit = culprit;
@@ -193,6 +206,8 @@ static inline int kobjc_refuse(struct kobjc_runtime *rt, int err, u64 culprit)
 static inline int kobjc_exceeded(struct kobjc_runtime *rt,
 				 enum kobjc_limit limit, u64 value)
 {
+	if (rt->frozen)
+		return -EROFS;
 	lockdep_assert_held(&rt->lock);
 	rt->request->limit = limit;
 	rt->request->culprit = value;
@@ -220,5 +235,7 @@ int kobjc_read(struct kobjc_runtime *rt, void *to, u64 array, size_t index,
 int kobjc_write(struct kobjc_runtime *rt, u64 array, size_t index,
 		const void *from, size_t size);
 const char *kobjc_read_name(struct kobjc_runtime *rt, u64 address);
+const char *kobjc_peek_name(struct kobjc_runtime *rt, u64 address,
+			    char room[KOBJC_SHORT_NAME]);
 
 #endif /* KOBJC_RUNTIME_H */

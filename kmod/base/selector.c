@@ -10,70 +10,21 @@
  * else two such runs that overlap would make one long chain of probes.
  */
 
-#include <linux/jhash.h>
 #include <linux/random.h>
-#include <linux/rhashtable.h>
 
-#include "hash.h"
 #include "runtime.h"
 #include "selector.h"
 
 #define MIN_PERIOD 64
 #define STRIDE (3 * MIN_PERIOD + 1)
-/* As many as a page holds, after the start of a block. */
-#define BLOCK_ENTRIES 254
+#define FIRST_SLOTS 512
 
-/* It keeps the hash, so that neither a resize nor a fork reads the name. */
-struct entry {
-	struct rhash_head node;
+/* It keeps the hash, so that a resize reads no name. Empty if @sel is zero. */
+struct kobjc_name_slot {
 	u32 sel;
 	u32 hash;
 };
 
-/* No selector is ever removed, so entries are allocated by the block. */
-struct block {
-	struct list_head node;
-	unsigned int count;
-	struct entry entries[BLOCK_ENTRIES];
-};
-
-struct name_key {
-	struct kobjc_runtime *rt;
-	const char *name;
-	u32 hash;
-};
-
-static u32 hash_key(const void *data, u32 length, u32 seed)
-{
-	const struct name_key *key = data;
-
-	return jhash_1word(key->hash, seed);
-}
-
-static u32 hash_entry(const void *data, u32 length, u32 seed)
-{
-	const struct entry *entry = data;
-
-	return jhash_1word(entry->hash, seed);
-}
-
-static int compare_entry(struct rhashtable_compare_arg *arg, const void *data)
-{
-	const struct name_key *key = arg->key;
-	const struct entry *entry = data;
-
-	return entry->hash != key->hash ||
-	       strcmp(kobjc_selector_name(key->rt, entry->sel), key->name);
-}
-
-static const struct rhashtable_params params = {
-	.head_offset = offsetof(struct entry, node),
-	.hashfn = hash_key,
-	.obj_hashfn = hash_entry,
-	.obj_cmpfn = compare_entry,
-};
-
-/* Returns NULL if the granule of @sel holds no names. */
 struct kobjc_name_granule *
 kobjc_name_granule_load(struct kobjc_selectors *selectors, u32 sel)
 {
@@ -93,13 +44,12 @@ const char *kobjc_selector_name(struct kobjc_runtime *rt, u32 sel)
 /* Turns an address from the process into a selector. Needs no lock. */
 bool kobjc_selector_exists(struct kobjc_runtime *rt, u64 address, u32 *sel)
 {
-	u64 offset = address - rt->arena.base;
-	struct kobjc_name_granule *granule = NULL;
+	struct kobjc_name_granule *granule;
 
-	*sel = offset;
-	if (offset < rt->arena.size && IS_ALIGNED(offset, KOBJC_CELL_SIZE))
-		granule = kobjc_name_granule_of(&rt->selectors, offset);
-	return granule && test_bit(kobjc_cell_of(offset), granule->starts);
+	*sel = kobjc_arena_offset(&rt->arena, address);
+	granule = xa_load(&rt->selectors.granules, *sel / KOBJC_ARENA_GRANULE);
+	return granule && IS_ALIGNED(*sel, KOBJC_CELL_SIZE) &&
+	       test_bit(kobjc_cell_of(*sel), granule->starts);
 }
 
 int kobjc_selector_check(struct kobjc_runtime *rt, u64 address, u32 *sel)
@@ -169,77 +119,79 @@ static int find_cells(struct kobjc_runtime *rt, unsigned int count)
 	return -ENOSPC;
 }
 
-/* Returns a block that has room for an entry, or an error. */
-static struct block *open_block(struct kobjc_runtime *rt)
+static u32 hash_name(struct kobjc_runtime *rt, const char *name)
 {
-	struct list_head *blocks = &rt->selectors.blocks;
-	struct block *block;
-
-	block = list_first_entry_or_null(blocks, struct block, node);
-	if (block && block->count < BLOCK_ENTRIES)
-		return block;
-
-	block = kobjc_alloc(rt, sizeof(*block));
-	if (!IS_ERR(block))
-		list_add(&block->node, blocks);
-	return block;
+	return siphash(name, strlen(name), &rt->selectors.secret);
 }
 
-static int add_entry(struct kobjc_runtime *rt, u32 sel, u32 hash)
+/* Returns the selector, or zero. */
+static u32 find(struct kobjc_runtime *rt, const char *name, u32 hash)
 {
-	struct block *block = open_block(rt);
-	struct entry *entry;
+	const struct kobjc_selectors *selectors = &rt->selectors;
+	u32 i;
 
-	if (IS_ERR(block))
-		return PTR_ERR(block);
-	entry = &block->entries[block->count];
-	entry->sel = sel;
-	entry->hash = hash;
+	lockdep_assert(kobjc_is_readable(rt));
 
-	if (kobjc_hash_insert(&rt->selectors.by_name, &entry->node, params))
-		return -ENOMEM;
+	for (i = hash; selectors->slot_count; i++) {
+		struct kobjc_name_slot slot =
+			selectors->slots[i & (selectors->slot_count - 1)];
 
-	block->count++;
-	kobjc_count(&rt->stats.selectors, 1);
+		if (!slot.sel ||
+		    (slot.hash == hash &&
+		     !strcmp(kobjc_selector_name(rt, slot.sel), name)))
+			return slot.sel;
+	}
 	return 0;
 }
 
-static struct name_key key_of(struct kobjc_runtime *rt, const char *name)
+static void insert(struct kobjc_selectors *selectors,
+		   struct kobjc_name_slot slot)
 {
-	return (struct name_key){
-		.rt = rt,
-		.name = name,
-		.hash = siphash(name, strlen(name), &rt->selectors.secret),
-	};
+	u32 mask = selectors->slot_count - 1, i = slot.hash;
+
+	while (selectors->slots[i & mask].sel)
+		i++;
+	selectors->slots[i & mask] = slot;
 }
 
-static bool find(const struct name_key *key, u32 *sel)
+static int reserve_slot(struct kobjc_runtime *rt)
 {
-	struct entry *entry;
+	struct kobjc_selectors *selectors = &rt->selectors;
+	struct kobjc_name_slot *old = selectors->slots, *new;
+	u32 count = selectors->slot_count, i;
 
-	lockdep_assert_held(&key->rt->lock);
+	if (rt->stats.selectors < count / 4 * 3)
+		return 0;
 
-	entry = rhashtable_lookup_fast(&key->rt->selectors.by_name, key,
-				       params);
-	if (entry)
-		*sel = entry->sel;
-	return entry;
+	new = kobjc_alloc(rt, (2 * count ?: FIRST_SLOTS) * sizeof(*new));
+	if (IS_ERR(new))
+		return PTR_ERR(new);
+	selectors->slots = new;
+	selectors->slot_count = 2 * count ?: FIRST_SLOTS;
+
+	for (i = 0; i < count; i++) {
+		if (old[i].sel)
+			insert(selectors, old[i]);
+		kobjc_relax();
+	}
+	kobjc_free(rt, old, count * sizeof(*old));
+	return 0;
 }
 
 int kobjc_selector_intern(struct kobjc_runtime *rt, const char *name, u32 *sel)
 {
 	struct kobjc_selectors *selectors = &rt->selectors;
-	struct name_key key = key_of(rt, name);
+	u32 hash = hash_name(rt, name);
 	unsigned int count;
 	int cell, err;
 	size_t size;
-	u32 offset;
 
-	if (find(&key, sel))
+	*sel = find(rt, name, hash);
+	if (*sel)
 		return 0;
 	if (rt->stats.selectors >= KOBJC_MAX_SELECTORS)
 		return KOBJC_EXCEEDED(rt, SELECTORS);
-	err = kobjc_may_change(rt);
+	err = kobjc_may_change(rt) ?: reserve_slot(rt);
 	if (err)
 		return err;
 
@@ -251,15 +203,12 @@ int kobjc_selector_intern(struct kobjc_runtime *rt, const char *name, u32 *sel)
 	if (cell < 0)
 		return cell;
 
-	offset = selectors->open + cell * KOBJC_CELL_SIZE;
-	err = add_entry(rt, offset, key.hash);
-	if (err)
-		return err;
-
-	memcpy(kobjc_arena_at(&rt->arena, offset), name, size);
+	*sel = selectors->open + cell * KOBJC_CELL_SIZE;
+	insert(selectors, (struct kobjc_name_slot){ *sel, hash });
+	kobjc_count(&rt->stats.selectors, 1);
+	memcpy(kobjc_arena_at(&rt->arena, *sel), name, size);
 	bitmap_set(selectors->open_cells, cell, count);
-	__set_bit(cell, kobjc_name_granule_of(selectors, offset)->starts);
-	*sel = offset;
+	__set_bit(cell, kobjc_name_granule_of(selectors, *sel)->starts);
 	return 0;
 }
 
@@ -276,7 +225,8 @@ int kobjc_selector_read(struct kobjc_runtime *rt, u64 name, u32 *sel)
 int kobjc_get_selector(struct kobjc_runtime *rt,
 		       struct kobjc_get_selector *request)
 {
-	const char *name = kobjc_read_name(rt, request->name);
+	char room[KOBJC_SHORT_NAME];
+	const char *name = kobjc_peek_name(rt, request->name, room);
 	int err;
 	u32 sel;
 
@@ -284,31 +234,29 @@ int kobjc_get_selector(struct kobjc_runtime *rt,
 		return PTR_ERR(name);
 
 	if (request->header.flags & KOBJC_SELECTOR_EXISTING) {
-		struct name_key key = key_of(rt, name);
-
-		err = find(&key, &sel) ? 0 : -ENOMSG;
+		sel = find(rt, name, hash_name(rt, name));
+		err = sel ? 0 : -ENOMSG;
 	} else {
 		err = kobjc_selector_intern(rt, name, &sel);
 	}
 	if (err)
 		return err;
 
-	kobjc_selector_mark(&rt->selectors, sel, KOBJC_MARK_REFERENCED);
+	/* The mark only improves guesses, so it is not worth a copy. */
+	if (!rt->frozen)
+		kobjc_selector_mark(&rt->selectors, sel, KOBJC_MARK_REFERENCED);
 	request->selector = kobjc_selector_address(rt, sel);
 	return 0;
 }
 
-int kobjc_selectors_init(struct kobjc_selectors *selectors)
+void kobjc_selectors_init(struct kobjc_selectors *selectors)
 {
 	/* The longest name fits an empty granule, whatever its own cell. */
 	BUILD_BUG_ON(MIN_PERIOD * KOBJC_CELL_SIZE + KOBJC_MAX_NAME >=
 		     KOBJC_ARENA_GRANULE);
-	BUILD_BUG_ON(sizeof(struct block) > SZ_4K);
 
 	get_random_bytes(&selectors->secret, sizeof(selectors->secret));
-	INIT_LIST_HEAD(&selectors->blocks);
 	xa_init_flags(&selectors->granules, XA_FLAGS_ACCOUNT);
-	return rhashtable_init(&selectors->by_name, &params);
 }
 
 int kobjc_selectors_start(struct kobjc_runtime *rt)
@@ -330,25 +278,14 @@ int kobjc_selectors_start(struct kobjc_runtime *rt)
 		rt, "resolveInstanceMethod:", &known->resolve_instance_method);
 }
 
-static int clone_block(struct kobjc_runtime *to, const struct block *block)
-{
-	int err = kobjc_yield();
-	unsigned int i;
-
-	for (i = 0; i < block->count && !err; i++)
-		err = add_entry(to, block->entries[i].sel,
-				block->entries[i].hash);
-	return err;
-}
-
 /* The arena has been cloned, so the names are in place. */
 int kobjc_selectors_clone(struct kobjc_runtime *to, struct kobjc_runtime *from)
 {
 	struct kobjc_selectors *copy = &to->selectors;
 	struct kobjc_selectors *selectors = &from->selectors;
 	struct kobjc_name_granule *granule, *new;
+	struct kobjc_name_slot *slots;
 	unsigned long index;
-	struct block *block;
 
 	xa_for_each(&selectors->granules, index, granule) {
 		new = alloc_granule(to, index);
@@ -359,14 +296,15 @@ int kobjc_selectors_clone(struct kobjc_runtime *to, struct kobjc_runtime *from)
 		cond_resched();
 	}
 
+	slots = kobjc_memdup(to, selectors->slots,
+			     selectors->slot_count * sizeof(*slots));
+	if (IS_ERR(slots))
+		return PTR_ERR(slots);
+	copy->slots = slots;
+	copy->slot_count = selectors->slot_count;
+	to->stats.selectors = from->stats.selectors;
+
 	copy->secret = selectors->secret;
-	list_for_each_entry(block, &selectors->blocks, node) {
-		int err = clone_block(to, block);
-
-		if (err)
-			return err;
-	}
-
 	copy->open = selectors->open;
 	bitmap_copy(copy->open_cells, selectors->open_cells,
 		    KOBJC_GRANULE_CELLS);
@@ -378,14 +316,10 @@ void kobjc_selectors_destroy(struct kobjc_runtime *rt)
 {
 	struct kobjc_selectors *selectors = &rt->selectors;
 	struct kobjc_name_granule *granule;
-	struct block *block, *next;
 	unsigned long index;
 
-	rhashtable_destroy(&selectors->by_name);
-	list_for_each_entry_safe(block, next, &selectors->blocks, node) {
-		kobjc_free(rt, block, sizeof(*block));
-		cond_resched();
-	}
+	kobjc_free(rt, selectors->slots,
+		   selectors->slot_count * sizeof(*selectors->slots));
 	xa_for_each(&selectors->granules, index, granule)
 		kobjc_free(rt, granule, sizeof(*granule));
 	xa_destroy(&selectors->granules);

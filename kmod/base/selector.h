@@ -4,7 +4,6 @@
 #define KOBJC_SELECTOR_H
 
 #include <linux/bitmap.h>
-#include <linux/rhashtable-types.h>
 #include <linux/siphash.h>
 #include <linux/xarray.h>
 #include <uapi/linux/kobjc.h>
@@ -50,9 +49,10 @@ struct kobjc_name_granule {
 
 /**
  * struct kobjc_selectors - The selector table, under the runtime's lock
- * @by_name: Every selector.
- * @secret: Keys the hash of a name, so that a process cannot aim at a bucket.
- * @blocks: The memory of the entries of @by_name, newest first.
+ * @slots: Every selector, by the hash of its name, with linear probing. None is
+ *         ever removed. At most three quarters are in use.
+ * @slot_count: A power of two, or zero at first.
+ * @secret: Keys the hash of a name, so that a process cannot aim at a slot.
  * @granules: Those that hold names. None goes before the runtime does, so this
  *            and @recent may be read without the lock.
  * @recent: The one that was last looked up, or NULL.
@@ -64,9 +64,9 @@ struct kobjc_name_granule {
  * @resolve_instance_method: See @load.
  */
 struct kobjc_selectors {
-	struct rhashtable by_name;
+	struct kobjc_name_slot *slots;
+	u32 slot_count;
 	siphash_key_t secret;
-	struct list_head blocks;
 	struct xarray granules;
 	struct kobjc_name_granule *recent;
 	u32 open;
@@ -77,7 +77,7 @@ struct kobjc_selectors {
 	u32 resolve_instance_method;
 };
 
-int kobjc_selectors_init(struct kobjc_selectors *selectors);
+void kobjc_selectors_init(struct kobjc_selectors *selectors);
 int kobjc_selectors_start(struct kobjc_runtime *rt);
 int kobjc_selectors_clone(struct kobjc_runtime *to, struct kobjc_runtime *from);
 void kobjc_selectors_destroy(struct kobjc_runtime *rt);

@@ -13,7 +13,6 @@
  */
 
 #include <linux/log2.h>
-#include <linux/slab.h>
 
 #include "cache.h"
 #include "tracer.h"
@@ -31,8 +30,7 @@ static bool is_quick(u32 entries, u32 extra_probes)
 
 static bool is_sparse(const struct kobjc_cache *cache)
 {
-	return kobjc_table_buckets(cache->table) >=
-	       KOBJC_MAX_SPARSENESS * cache->used;
+	return cache->size >= KOBJC_MAX_SPARSENESS * cache->used;
 }
 
 /*
@@ -52,14 +50,14 @@ static bool store(struct kobjc_runtime *rt, const struct kobjc_class *cls,
 	if (kobjc_is_traced(rt, cls, key))
 		return true;
 
-	bucket = kobjc_table_probe(cache->table, key, &found);
+	bucket = kobjc_table_probe(cache, key, &found);
 	if (found) {
 		kobjc_cache_set_imp(rt, cache, bucket, entry->imp);
 		return true;
 	}
 
-	extra = kobjc_table_probes(cache->table, bucket, key) - 1;
-	if (cache->used == capacity(kobjc_table_buckets(cache->table)))
+	extra = kobjc_table_probes(cache, bucket, key) - 1;
+	if (cache->used == capacity(cache->size))
 		return false;
 	if (picky && (extra >= KOBJC_MAX_PROBES ||
 		      !is_quick(cache->used + 1, cache->extra_probes + extra)))
@@ -107,41 +105,81 @@ bool kobjc_cache_store(struct kobjc_runtime *rt, struct kobjc_class *cls,
 /* No reader may be able to store to @cache. */
 void kobjc_cache_mark_all(struct kobjc_runtime *rt, struct kobjc_cache *cache)
 {
-	struct kobjc_table *table = cache->table;
 	u32 i;
 
 	/* A store that changes nothing would still cost the process. */
-	for (i = 0; i < kobjc_table_buckets(table); i++)
-		if (table->buckets[i].imp != rt->miss_imp)
-			WRITE_ONCE(table->buckets[i].imp, rt->miss_imp);
+	for (i = 0; i < cache->size; i++)
+		if (cache->buckets[i].imp != rt->miss_imp)
+			WRITE_ONCE(cache->buckets[i].imp, rt->miss_imp);
 	cache->forwards = 0;
 	WRITE_ONCE(cache->flushed, true);
 }
 
-static struct kobjc_cache *alloc_cache(struct kobjc_runtime *rt, u32 buckets)
+static void find_buckets(struct kobjc_runtime *rt, struct kobjc_cache *cache)
 {
-	struct kobjc_cache *cache;
+	struct kobjc_table *table = kobjc_arena_at(&rt->arena, cache->offset);
 
-	if (ilog2(buckets) > KOBJC_MAX_TABLE_ORDER)
-		return NULL;
+	cache->buckets = table->buckets;
+}
+
+static struct kobjc_cache *reuse_or_alloc(struct kobjc_runtime *rt, u32 buckets)
+{
+	struct kobjc_cache **free = &rt->free_caches[ilog2(buckets)];
+	struct kobjc_cache *cache = *free;
+
+	if (cache) {
+		*free = cache->next;
+		memset_startat(cache, 0, used);
+		return cache;
+	}
+
 	cache = kobjc_alloc(rt, sizeof(*cache));
 	if (IS_ERR(cache))
 		return NULL;
-
-	cache->offset = kobjc_arena_alloc_table(rt, ilog2(buckets));
+	cache->offset = kobjc_arena_alloc_table(rt, buckets);
 	if (!cache->offset) {
 		kobjc_free(rt, cache, sizeof(*cache));
 		return NULL;
 	}
-	cache->table = kobjc_arena_at(&rt->arena, cache->offset);
+	cache->size = buckets;
+	find_buckets(rt, cache);
 	return cache;
 }
 
-static void retire(struct kobjc_runtime *rt, struct kobjc_cache *cache)
+/* Returns an empty cache, or NULL. */
+static struct kobjc_cache *alloc_cache(struct kobjc_runtime *rt, u32 buckets)
 {
-	kobjc_cache_mark_all(rt, cache);
-	kobjc_uncharge(rt, sizeof(*cache));
-	kfree_rcu(cache, rcu);
+	struct kobjc_cache *cache = NULL;
+	u32 i;
+
+	if (buckets > KOBJC_MAX_BUCKETS)
+		KOBJC_EXCEEDED(rt, BUCKETS);
+	else
+		cache = reuse_or_alloc(rt, buckets);
+	if (!cache)
+		return NULL;
+
+	/* A lookup that races a disposal may still be reading a reused table. */
+	for (i = 0; i < buckets; i++) {
+		WRITE_ONCE(cache->buckets[i].selector, 0);
+		WRITE_ONCE(cache->buckets[i].imp, rt->miss_imp);
+	}
+	kobjc_count(&rt->stats.cache_bytes, kobjc_table_size(buckets));
+	return cache;
+}
+
+/* Lets any class have @cache, and those that it outgrew. */
+static void recycle(struct kobjc_runtime *rt, struct kobjc_cache *cache)
+{
+	while (cache) {
+		struct kobjc_cache *outgrown = cache->next;
+
+		cache->next = rt->free_caches[ilog2(cache->size)];
+		rt->free_caches[ilog2(cache->size)] = cache;
+		kobjc_count(&rt->stats.cache_bytes,
+			    -(long)kobjc_table_size(cache->size));
+		cache = outgrown;
+	}
 }
 
 /*
@@ -184,8 +222,7 @@ static struct kobjc_cache *build(struct kobjc_runtime *rt,
 	for (sent = true; new && sent >= false; sent--) {
 		store_some(rt, cls, new, entries, count, sent);
 		if (old)
-			store_some(rt, cls, new, old->table->buckets,
-				   kobjc_table_buckets(old->table), sent);
+			store_some(rt, cls, new, old->buckets, old->size, sent);
 	}
 	return new;
 }
@@ -212,8 +249,7 @@ static struct kobjc_cache *build_best(struct kobjc_runtime *rt,
 		if (!larger)
 			break;
 		/* Nobody has seen it, so it may be reused at once. */
-		kobjc_arena_free_table(rt, best->offset);
-		kobjc_free(rt, best, sizeof(*best));
+		recycle(rt, best);
 		best = larger;
 	}
 	return best;
@@ -226,7 +262,7 @@ static u32 count_together(struct kobjc_cache *old,
 	u32 together = READ_ONCE(old->used), i;
 
 	for (i = 0; i < count; i++) {
-		together += !kobjc_table_find(old->table, entries[i].selector);
+		together += !kobjc_table_find(old, entries[i].selector);
 		kobjc_relax();
 	}
 	return together;
@@ -240,12 +276,12 @@ void kobjc_cache_grow(struct kobjc_runtime *rt, struct kobjc_class *cls,
 		      const struct kobjc_bucket *entries, unsigned int count)
 {
 	struct kobjc_cache *old = kobjc_cache_of(rt, cls), *new;
-	u32 buckets = 1U << KOBJC_MIN_TABLE_ORDER, wanted = count;
+	u32 buckets = KOBJC_MIN_BUCKETS, wanted = count;
 
 	lockdep_assert_held(&rt->lock);
 
 	if (old) {
-		buckets = 2 * kobjc_table_buckets(old->table);
+		buckets = 2 * old->size;
 		wanted = count_together(old, entries, count);
 	}
 	while (capacity(buckets) < wanted)
@@ -256,10 +292,8 @@ void kobjc_cache_grow(struct kobjc_runtime *rt, struct kobjc_class *cls,
 		store_in_place(rt, cls, &entries[0], NULL, false);
 		return;
 	}
-	if (old) {
-		new->table->link = old->offset;
-		new->shared = old->shared;
-	}
+	new->next = old;
+	new->shared = old && old->shared;
 
 	/* What a reader has stored to @old since it was copied is lost. */
 	spin_lock(kobjc_fill_lock(rt, cls));
@@ -267,24 +301,67 @@ void kobjc_cache_grow(struct kobjc_runtime *rt, struct kobjc_class *cls,
 	kobjc_class_set_cached(cls);
 	spin_unlock(kobjc_fill_lock(rt, cls));
 	if (old)
-		retire(rt, old);
+		kobjc_cache_mark_all(rt, old);
 }
 
-/* The arena has been cloned, so the table is in place. */
+/* The arena has been cloned, so the tables are in place. */
+static int clone_chain(struct kobjc_runtime *to, struct kobjc_cache **link,
+		       const struct kobjc_cache *cache)
+{
+	for (; cache; cache = cache->next) {
+		struct kobjc_cache *new = kobjc_memdup(to, cache, sizeof(*new));
+
+		if (IS_ERR(new))
+			return PTR_ERR(new);
+		find_buckets(to, new);
+		new->next = NULL;
+		*link = new;
+		link = &new->next;
+		if (kobjc_yield())
+			return -EINTR;
+	}
+	return 0;
+}
+
+static void destroy_chain(struct kobjc_runtime *rt, struct kobjc_cache *cache)
+{
+	while (cache) {
+		struct kobjc_cache *next = cache->next;
+
+		kobjc_free(rt, cache, sizeof(*cache));
+		cache = next;
+		kobjc_relax();
+	}
+}
+
 int kobjc_cache_clone(struct kobjc_runtime *to, struct kobjc_class *copy,
 		      const struct kobjc_cache *cache)
 {
-	struct kobjc_cache *new;
+	struct kobjc_cache *new = NULL;
+	int err = clone_chain(to, &new, cache);
 
-	if (!cache)
-		return 0;
-
-	new = kobjc_memdup(to, cache, sizeof(*cache));
-	if (IS_ERR(new))
-		return PTR_ERR(new);
-	new->table = kobjc_arena_at(&to->arena, new->offset);
 	RCU_INIT_POINTER(copy->cache, new);
-	return 0;
+	return err;
+}
+
+int kobjc_free_caches_clone(struct kobjc_runtime *to,
+			    struct kobjc_runtime *from)
+{
+	unsigned int i;
+	int err = 0;
+
+	for (i = 0; i < ARRAY_SIZE(to->free_caches) && !err; i++)
+		err = clone_chain(to, &to->free_caches[i],
+				  from->free_caches[i]);
+	return err;
+}
+
+void kobjc_free_caches_destroy(struct kobjc_runtime *rt)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(rt->free_caches); i++)
+		destroy_chain(rt, rt->free_caches[i]);
 }
 
 /* The class is going, so its tables may be reused at once. */
@@ -297,13 +374,13 @@ void kobjc_cache_free(struct kobjc_runtime *rt, struct kobjc_class *cls)
 	if (!cache)
 		return;
 	RCU_INIT_POINTER(cls->cache, NULL);
-	kobjc_arena_free_table(rt, cache->offset);
-	retire(rt, cache);
+	kobjc_cache_mark_all(rt, cache);
+	recycle(rt, cache);
 }
 
 /* The runtime is going, so the tables have no reader left and no next use. */
 void kobjc_cache_destroy(struct kobjc_runtime *rt, struct kobjc_class *cls)
 {
-	kobjc_free(rt, kobjc_cache_of(rt, cls), sizeof(struct kobjc_cache));
+	destroy_chain(rt, kobjc_cache_of(rt, cls));
 	RCU_INIT_POINTER(cls->cache, NULL);
 }

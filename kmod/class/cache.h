@@ -10,46 +10,11 @@
 #include "class.h"
 #include "table.h"
 
-/* The most methods that one request gives new IMPs: those of an exchange. */
-#define KOBJC_MAX_UPDATES 2
-
-/**
- * struct kobjc_cache - The kernel's side of a table
- * @table: In the arena. Constant.
- * @offset: Where in the arena. Constant.
- * @used: Buckets that are not empty.
- * @extra_probes: Buckets tried in vain, if each entry is looked up once.
- * @forwards: Buckets that hold the forward marker.
- * @has_long_probe: An entry takes over KOBJC_MAX_PROBES.
- * @flushed: Every bucket has been marked, and no miss has come since. A hint.
- * @shared: +initialize is over, so any thread may be given the table. Set once,
- *          under the runtime's lock.
- * @next_updated: Chains the caches that a change is giving a new IMP.
- * @rcu: For the grace period after it is replaced.
- *
- * To write to the table, its counts or @has_long_probe, hold the class's fill
- * lock or block readers.
- */
-struct kobjc_cache {
-	struct kobjc_table *table;
-	u32 offset;
-	u32 used;
-	u32 extra_probes;
-	u32 forwards;
-	bool has_long_probe;
-	bool flushed;
-	bool shared;
-	union {
-		struct kobjc_cache *next_updated[KOBJC_MAX_UPDATES];
-		struct rcu_head rcu;
-	};
-};
-
 /* Needs the runtime's lock or rcu_read_lock(). */
 static inline struct kobjc_cache *kobjc_cache_of(struct kobjc_runtime *rt,
 						 const struct kobjc_class *cls)
 {
-	return rcu_dereference_check(cls->cache, lockdep_is_held(&rt->lock));
+	return rcu_dereference_check(cls->cache, kobjc_is_readable(rt));
 }
 
 static inline enum kobjc_mark kobjc_sent_mark(const struct kobjc_class *cls)
@@ -81,6 +46,9 @@ void kobjc_cache_grow(struct kobjc_runtime *rt, struct kobjc_class *cls,
 void kobjc_cache_mark_all(struct kobjc_runtime *rt, struct kobjc_cache *cache);
 int kobjc_cache_clone(struct kobjc_runtime *to, struct kobjc_class *copy,
 		      const struct kobjc_cache *cache);
+int kobjc_free_caches_clone(struct kobjc_runtime *to,
+			    struct kobjc_runtime *from);
+void kobjc_free_caches_destroy(struct kobjc_runtime *rt);
 void kobjc_cache_free(struct kobjc_runtime *rt, struct kobjc_class *cls);
 void kobjc_cache_destroy(struct kobjc_runtime *rt, struct kobjc_class *cls);
 

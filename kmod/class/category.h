@@ -14,7 +14,6 @@ struct kobjc_image;
  * @address: In the process.
  * @name: Its own, without its class's.
  * @load: Its +load, while that has yet to be called.
- * @copy: Its counterpart in a clone, while that is being made.
  * @nonlazy: It may have a +load.
  * @halves: For the class and for the metaclass. An empty one joins neither.
  */
@@ -24,7 +23,6 @@ struct kobjc_category {
 	u64 address;
 	const char *name;
 	struct kobjc_load_call *load;
-	struct kobjc_category *copy;
 	bool nonlazy;
 	struct kobjc_extension halves[2];
 };

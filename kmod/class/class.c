@@ -56,7 +56,7 @@ struct kobjc_class *kobjc_class_find(struct kobjc_runtime *rt, u64 address)
 struct kobjc_class *kobjc_class_find_named(struct kobjc_runtime *rt,
 					   const char *name)
 {
-	lockdep_assert_held(&rt->lock);
+	lockdep_assert(kobjc_is_readable(rt));
 	return rhashtable_lookup_fast(&rt->class_names, &name, name_params);
 }
 

@@ -98,6 +98,8 @@ void kobjc_note_failure(struct kobjc_runtime *rt, u32 sel)
 {
 	unsigned int i;
 
+	if (rt->frozen)
+		return;
 	if (!kobjc_selector_has(&rt->selectors, sel, KOBJC_MARK_FAILED)) {
 		kobjc_selector_mark(&rt->selectors, sel, KOBJC_MARK_FAILED);
 		return;
@@ -177,8 +179,8 @@ static unsigned int refill(struct kobjc_runtime *rt, struct kobjc_class *cls)
 
 	/* It searches as a reader, even under the lock. */
 	rcu_read_lock();
-	for (i = 0; i < kobjc_table_buckets(cache->table); i++) {
-		struct kobjc_bucket *bucket = &cache->table->buckets[i];
+	for (i = 0; i < cache->size; i++) {
+		struct kobjc_bucket *bucket = &cache->buckets[i];
 		struct kobjc_method_ref method;
 		struct kobjc_bucket entry;
 
@@ -187,7 +189,7 @@ static unsigned int refill(struct kobjc_runtime *rt, struct kobjc_class *cls)
 		if (kobjc_bucket_read(bucket, &entry) &&
 		    entry.imp == rt->miss_imp &&
 		    !(entry.selector & KOBJC_KEY_TAGS) &&
-		    kobjc_table_probes(cache->table, bucket, entry.selector) <=
+		    kobjc_table_probes(cache, bucket, entry.selector) <=
 			    KOBJC_MAX_PROBES &&
 		    kobjc_search_imp(rt, cls,
 				     kobjc_key_selector(rt, entry.selector),
@@ -208,6 +210,8 @@ unsigned int kobjc_fill(struct kobjc_runtime *rt, struct kobjc_class *cls,
 {
 	unsigned int count;
 
+	if (rt->frozen)
+		return 0;
 	if (!(entry->selector & KOBJC_BUCKET_OWN))
 		kobjc_selector_mark(&rt->selectors,
 				    kobjc_key_selector(rt, entry->selector),

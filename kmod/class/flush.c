@@ -53,13 +53,12 @@ void kobjc_flush_failures(struct kobjc_runtime *rt, struct kobjc_class *top)
 	kobjc_block_readers(rt);
 	while ((cls = next_cached(top, cls))) {
 		struct kobjc_cache *cache = kobjc_cache_of(rt, cls);
-		struct kobjc_bucket *bucket;
+		u32 i;
 
-		if (!cache)
-			continue;
-		for (bucket = cache->table->buckets; cache->forwards; bucket++)
-			if (bucket->imp == rt->forward_imp)
-				kobjc_cache_set_imp(rt, cache, bucket,
+		for (i = 0; cache && cache->forwards && i < cache->size; i++)
+			if (cache->buckets[i].imp == rt->forward_imp)
+				kobjc_cache_set_imp(rt, cache,
+						    &cache->buckets[i],
 						    rt->miss_imp);
 	}
 }
@@ -69,8 +68,8 @@ static void mark_traced(struct kobjc_runtime *rt, struct kobjc_class *cls)
 	struct kobjc_cache *cache = kobjc_cache_of(rt, cls);
 	u32 i;
 
-	for (i = 0; cache && i < kobjc_table_buckets(cache->table); i++) {
-		struct kobjc_bucket *bucket = &cache->table->buckets[i];
+	for (i = 0; cache && i < cache->size; i++) {
+		struct kobjc_bucket *bucket = &cache->buckets[i];
 
 		if (bucket->selector &&
 		    kobjc_is_traced(rt, cls, bucket->selector))
@@ -99,7 +98,7 @@ static inline struct kobjc_cache *mark(struct kobjc_runtime *rt,
 	struct kobjc_cache *cache = kobjc_cache_of(rt, cls);
 	struct kobjc_bucket *bucket;
 
-	bucket = cache ? kobjc_table_find(cache->table, key) : NULL;
+	bucket = cache ? kobjc_table_find(cache, key) : NULL;
 	if (!bucket)
 		return NULL;
 	kobjc_cache_set_imp(rt, cache, bucket, rt->miss_imp);
@@ -169,8 +168,7 @@ static void write_imp(struct kobjc_runtime *rt, struct kobjc_cache *cache,
 		return;
 
 	for (; cache; cache = cache->next_updated[chain]) {
-		kobjc_cache_set_imp(rt, cache,
-				    kobjc_table_find(cache->table, key),
+		kobjc_cache_set_imp(rt, cache, kobjc_table_find(cache, key),
 				    method->imp);
 		kobjc_relax();
 	}

@@ -18,7 +18,6 @@ struct kobjc_runtime;
  * @categories: In list order.
  * @class_loads: Calls that wait for its constructor, in list order.
  * @category_loads: Likewise.
- * @copy: Its counterpart in a clone, while that is being made.
  */
 struct kobjc_image {
 	struct list_head node;
@@ -28,7 +27,6 @@ struct kobjc_image {
 	struct list_head categories;
 	struct list_head class_loads;
 	struct list_head category_loads;
-	struct kobjc_image *copy;
 };
 
 struct kobjc_image *kobjc_image_find(struct kobjc_runtime *rt, u64 address);

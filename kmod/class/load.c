@@ -335,8 +335,7 @@ static int clone_calls(struct kobjc_runtime *to, struct list_head *copies,
 			.loader = loader,
 			.imp = call->imp,
 			.cls = kobjc_class_find(to, call->cls->address),
-			.category = call->category ? call->category->copy :
-						     NULL,
+			.category = kobjc_copy_of(to, call->category),
 		};
 		int err;
 
@@ -357,12 +356,12 @@ int kobjc_loads_clone(struct kobjc_runtime *to, struct kobjc_runtime *from)
 	int err;
 
 	list_for_each_entry(image, &from->images, node) {
-		err = clone_calls(to, &image->copy->class_loads, NULL,
-				  &image->class_loads);
+		err = clone_calls(to, &kobjc_copy_of(to, image)->class_loads,
+				  NULL, &image->class_loads);
 		if (err)
 			return err;
-		err = clone_calls(to, &image->copy->category_loads, NULL,
-				  &image->category_loads);
+		err = clone_calls(to, &kobjc_copy_of(to, image)->category_loads,
+				  NULL, &image->category_loads);
 		if (err)
 			return err;
 	}

@@ -310,7 +310,7 @@ struct kobjc_method_ref kobjc_method_find(struct kobjc_runtime *rt, u64 address)
 	struct rb_node *node;
 	u32 i;
 
-	lockdep_assert_held(&rt->lock);
+	lockdep_assert(kobjc_is_readable(rt));
 
 	node = rb_find(&address, &rt->method_lists, compare_address);
 	if (!node)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* /dev/kobjc: an Objective-C runtime for each open file. */
 
-#include <linux/miscdevice.h>
+#include <linux/device.h>
+#include <linux/file.h>
 #include <linux/module.h>
 #include <linux/pid.h>
 #include <linux/proc_fs.h>
@@ -12,34 +13,30 @@
 
 static int open_device(struct inode *inode, struct file *file)
 {
-	struct kobjc_view *view = kzalloc(sizeof(*view), KOBJC_GFP);
+	struct kobjc_file *data = kzalloc(sizeof(*data), KOBJC_GFP);
 
-	if (!view)
+	if (!data)
 		return -ENOMEM;
 
 	/* The inode's own would list the mappings of every process. */
-	address_space_init_once(&view->mapping);
-	view->mapping.host = inode;
-	view->mapping.a_ops = &empty_aops;
-	INIT_LIST_HEAD(&view->node);
-	file->f_mapping = &view->mapping;
-
-	/* misc_open() has put the device here. */
-	file->private_data = NULL;
+	address_space_init_once(&data->mapping);
+	data->mapping.host = inode;
+	data->mapping.a_ops = &empty_aops;
+	file->f_mapping = &data->mapping;
+	file->private_data = data;
 	return nonseekable_open(inode, file);
 }
 
 static int release_device(struct inode *inode, struct file *file)
 {
-	struct kobjc_view *view = kobjc_file_view(file);
-	struct kobjc_handle *handle = file->private_data;
+	struct kobjc_file *data = file->private_data;
 
-	if (handle) {
-		kobjc_handle_remove_view(handle, view);
-		kobjc_handle_put(handle);
-	}
+	if (data->handle)
+		kobjc_handle_free(data->handle);
+	if (data->parked)
+		fput(data->parked);
 	file->f_mapping = inode->i_mapping;
-	kfree(view);
+	kfree(data);
 	return 0;
 }
 
@@ -95,13 +92,38 @@ static const struct file_operations file_operations = {
 	.show_fdinfo = show_fdinfo,
 };
 
-static struct miscdevice kobjc_device = {
-	.minor = MISC_DYNAMIC_MINOR,
-	.name = "kobjc",
-	.fops = &file_operations,
-	.mode = 0600,
-};
-module_misc_device(kobjc_device);
+static struct class device_class = { .name = "kobjc" };
+static int major;
+
+/* Not a misc device: each fork opens it, and misc_open() takes a global mutex. */
+static int __init add_device(void)
+{
+	int err;
+
+	major = __register_chrdev(0, 0, 1, "kobjc", &file_operations);
+	if (major < 0)
+		return major;
+
+	err = class_register(&device_class);
+	if (!err) {
+		err = PTR_ERR_OR_ZERO(device_create(
+			&device_class, NULL, MKDEV(major, 0), NULL, "kobjc"));
+		if (err)
+			class_unregister(&device_class);
+	}
+	if (err)
+		__unregister_chrdev(major, 0, 1, "kobjc");
+	return err;
+}
+module_init(add_device);
+
+static void __exit remove_device(void)
+{
+	device_destroy(&device_class, MKDEV(major, 0));
+	class_unregister(&device_class);
+	__unregister_chrdev(major, 0, 1, "kobjc");
+}
+module_exit(remove_device);
 
 MODULE_DESCRIPTION("Objective-C runtime");
 MODULE_LICENSE("GPL");

@@ -7,25 +7,29 @@
 
 #include "request/handle.h"
 
-/* A file gets its handle once, and keeps it until it is released. */
+/**
+ * struct kobjc_file - The private data of an open file of the device
+ * @mapping: Its f_mapping, so that its mappings can be found and zapped.
+ * @handle: Set once, and freed with the file.
+ * @parked: The file of a clone that waits for its mapping, or NULL.
+ */
+struct kobjc_file {
+	struct address_space mapping;
+	struct kobjc_handle *handle;
+	struct file *parked;
+};
+
 static inline struct kobjc_handle *kobjc_file_handle(struct file *file)
 {
-	/* Pairs with the cmpxchg in set_handle(). */
-	return smp_load_acquire(&file->private_data);
-}
+	struct kobjc_file *data = file->private_data;
 
-static inline struct kobjc_view *kobjc_file_view(struct file *file)
-{
-	return container_of(file->f_mapping, struct kobjc_view, mapping);
+	/* Pairs with the cmpxchg in set_handle(). */
+	return smp_load_acquire(&data->handle);
 }
 
 long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg);
-
 int kobjc_mmap(struct file *file, struct vm_area_struct *vma);
-struct kobjc_handle *kobjc_mapping_get(u64 address);
-
 int kobjc_fadvise(struct file *file, loff_t offset, loff_t length, int advice);
-int kobjc_park(struct file *file);
 
 struct file *kobjc_trace_open(struct kobjc_handle *handle,
 			      struct kobjc_trace *request);

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Copies requests in and out, and decides who may send them. */
 
+#include <linux/anon_inodes.h>
+#include <linux/cred.h>
 #include <linux/file.h>
-#include <linux/moduleparam.h>
+#include <linux/magic.h>
+#include <linux/module.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
@@ -61,23 +64,14 @@ static int copy_request(union kobjc_request *request, u64 arg,
 	return copy_reply(arg, request, format);
 }
 
-static int check_caller(const struct kobjc_handle *handle, unsigned int command,
-			const struct kobjc_header *header)
-{
-	if (!handle)
-		return -ENXIO;
-	if (header->cookie != handle->cookie)
-		return -ESTALE;
-	if (command != KOBJC_IOC_ADOPT && READ_ONCE(handle->mm) != current->mm)
-		return -EPERM;
-	return 0;
-}
-
-/* Takes over the caller's reference to @handle, whatever the outcome. */
+/* Takes over @handle, whatever the outcome. */
 static int set_handle(struct file *file, struct kobjc_handle *handle)
 {
-	if (cmpxchg(&file->private_data, NULL, handle)) {
-		kobjc_handle_put(handle);
+	struct kobjc_file *data = file->private_data;
+
+	handle->mapping = &data->mapping;
+	if (cmpxchg(&data->handle, NULL, handle)) {
+		kobjc_handle_free(handle);
 		return -EBUSY;
 	}
 	return 0;
@@ -100,40 +94,80 @@ static int create(struct file *file, struct kobjc_create *request)
 	return set_handle(file, handle);
 }
 
-static int attach(struct file *file, struct kobjc_attach *request)
-{
-	struct kobjc_handle *handle = kobjc_mapping_get(request->arena);
-	int err;
-
-	if (IS_ERR(handle))
-		return PTR_ERR(handle);
-
-	err = check_caller(handle, KOBJC_IOC_ATTACH, &request->header);
-	if (err) {
-		kobjc_handle_put(handle);
-		return err;
-	}
-	return set_handle(file, handle);
-}
-
 /* Returns a new file of this device that has a clone of @file's handle. */
 static struct file *clone_file(struct file *file, struct kobjc_clone *request)
 {
 	struct kobjc_handle *handle;
+	const struct cred *own;
 	struct file *copy;
 
 	handle = kobjc_handle_clone(kobjc_file_handle(file), request);
 	if (IS_ERR(handle))
 		return ERR_CAST(handle);
 
-	/* Asks no permission, which a daemon may have given up by now. */
+	/* The process may have entered a sandbox since it opened the device. */
+	own = override_creds(file->f_cred);
 	copy = file_clone_open(file);
-	if (IS_ERR(copy)) {
-		kobjc_handle_put(handle);
-		return copy;
-	}
-	copy->private_data = handle;
+	revert_creds(own);
+
+	if (IS_ERR(copy))
+		kobjc_handle_free(handle);
+	else
+		set_handle(copy, handle);
 	return copy;
+}
+
+static int park_clone(struct file *file, struct kobjc_clone *request)
+{
+	struct kobjc_file *data = file->private_data;
+	struct file *copy = clone_file(file, request);
+
+	if (IS_ERR(copy))
+		return PTR_ERR(copy);
+	copy = xchg(&data->parked, copy);
+	if (copy)
+		fput(copy);
+	return 0;
+}
+
+/*
+ * No module can make the ptrace check itself. But opening /proc/PID/mem has made
+ * it, with the security modules' part, and has left the address space in the file.
+ */
+static bool is_memory_of(const struct mm_struct *mm, int fd)
+{
+	struct file *file = fget(fd);
+	bool matches;
+
+	if (!file)
+		return false;
+	matches = file_inode(file)->i_sb->s_magic == PROC_SUPER_MAGIC &&
+		  !strcmp(file->f_path.dentry->d_name.name, "mem") &&
+		  file->private_data == mm;
+	fput(file);
+	return matches;
+}
+
+static const struct file_operations observer_operations;
+
+/* An observer's private data is a reference to the runtime's own file. */
+static struct file *open_observer(struct file *file,
+				  struct kobjc_observe *request)
+{
+	struct mm_struct *owner = READ_ONCE(kobjc_file_handle(file)->mm);
+	struct file *observer;
+
+	if (request->reserved)
+		return ERR_PTR(-EINVAL);
+	if (!owner ||
+	    (owner != current->mm && !is_memory_of(owner, request->memory_fd)))
+		return ERR_PTR(-EPERM);
+
+	observer = anon_inode_getfile("[kobjc-observer]", &observer_operations,
+				      file, O_RDONLY);
+	if (!IS_ERR(observer))
+		get_file(file);
+	return observer;
 }
 
 /* Replies by itself, since an installed file descriptor cannot be taken back. */
@@ -149,6 +183,8 @@ static int open_file(struct file *file, unsigned int command,
 
 	if (command == KOBJC_IOC_CLONE)
 		new = clone_file(file, &request->clone);
+	else if (command == KOBJC_IOC_OBSERVE)
+		new = open_observer(file, &request->observe);
 	else
 		new = kobjc_trace_open(kobjc_file_handle(file),
 				       &request->trace);
@@ -165,29 +201,12 @@ static int open_file(struct file *file, unsigned int command,
 	return fd;
 }
 
-static int park_clone(struct file *file, struct kobjc_clone *request)
-{
-	struct file *copy = clone_file(file, request);
-	int err;
-
-	if (IS_ERR(copy))
-		return PTR_ERR(copy);
-	err = kobjc_park(copy);
-	fput(copy);
-	return err;
-}
-
 /* The caller's memory may fault for ever, so it is written without the lock. */
-static int inspect(struct file *file, struct kobjc_inspect *request)
+static int inspect(struct kobjc_handle *handle, struct kobjc_inspect *request)
 {
-	struct kobjc_handle *handle = kobjc_file_handle(file);
-	void *records;
+	void *records = kobjc_inspect(handle, request);
 	int err;
 
-	if (!handle)
-		return -ENXIO;
-
-	records = kobjc_inspect(handle, request);
 	if (IS_ERR_OR_NULL(records))
 		return PTR_ERR_OR_ZERO(records);
 
@@ -198,54 +217,107 @@ static int inspect(struct file *file, struct kobjc_inspect *request)
 	return err;
 }
 
-long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg)
+static bool is_observation(unsigned int command)
 {
+	return command == KOBJC_IOC_INSPECT || command == KOBJC_IOC_TRACE;
+}
+
+/* Who may send @command to the runtime's own file, which a child can inherit. */
+static int admit(struct kobjc_handle *handle, unsigned int command,
+		 const struct kobjc_header *header)
+{
+	struct mm_struct *owner;
+
+	if (command == KOBJC_IOC_CREATE)
+		return 0;
+	if (!handle)
+		return -ENXIO;
+	if (command == KOBJC_IOC_OBSERVE)
+		return 0;
+
+	/* Whoever holds a clone that has no owner could as well adopt it. */
+	owner = READ_ONCE(handle->mm);
+	if (command == KOBJC_IOC_INSPECT && !owner)
+		return 0;
+	if (is_observation(command))
+		return owner == current->mm ? 0 : -EPERM;
+
+	if (header->cookie != handle->cookie)
+		return -ESTALE;
+	if (command != KOBJC_IOC_ADOPT && owner != current->mm)
+		return -EPERM;
+	atomic_long_inc(&handle->entries);
+	return 0;
+}
+
+static long serve(struct file *file, unsigned int command, unsigned long arg,
+		  bool for_observer)
+{
+	struct kobjc_handle *handle = kobjc_file_handle(file);
 	const struct kobjc_request_format *format;
-	struct kobjc_handle *handle;
 	union kobjc_request request;
 	int err;
-
-	if (command == KOBJC_IOC_ABI_VERSION)
-		return KOBJC_ABI_VERSION;
 
 	format = kobjc_request_format(command);
 	if (!format)
 		return -ENOTTY;
 	err = copy_request(&request, arg, format);
+	if (!err && !for_observer)
+		err = admit(handle, command, &request.header);
 	if (err)
 		return err;
 
-	if (command == KOBJC_IOC_CREATE) {
+	if (command == KOBJC_IOC_CREATE)
 		err = create(file, &request.create);
-	} else if (command == KOBJC_IOC_ATTACH) {
-		err = attach(file, &request.attach);
-	} else if (command == KOBJC_IOC_INSPECT) {
-		err = inspect(file, &request.inspect);
-	} else if (command == KOBJC_IOC_TRACE) {
-		/* The module cannot ask for the right to ptrace: pidfd_getfd() did. */
-		if (kobjc_file_handle(file))
-			return open_file(file, command, &request, arg);
-		err = -ENXIO;
-	} else {
-		handle = kobjc_file_handle(file);
-		err = check_caller(handle, command, &request.header);
-		if (err)
-			return err;
+	else if (command == KOBJC_IOC_INSPECT)
+		err = inspect(handle, &request.inspect);
+	else if (command == KOBJC_IOC_CLONE &&
+		 request.header.flags & KOBJC_CLONE_PARK)
+		err = park_clone(file, &request.clone);
+	else if (command == KOBJC_IOC_CLONE || command == KOBJC_IOC_OBSERVE ||
+		 command == KOBJC_IOC_TRACE)
+		return open_file(file, command, &request, arg);
+	else
+		err = kobjc_handle_run(handle, command, &request);
 
-		atomic_long_inc(&handle->entries);
-		if (command != KOBJC_IOC_CLONE)
-			err = kobjc_handle_run(handle, command, &request);
-		else if (request.header.flags & KOBJC_CLONE_PARK)
-			err = park_clone(file, &request.clone);
-		else
-			return open_file(file, command, &request, arg);
-		if (command == KOBJC_IOC_LOOKUP && !err)
-			atomic_long_inc(
-				kobjc_lookup_took_lock(&request.lookup) ?
+	if (command == KOBJC_IOC_LOOKUP && !err)
+		atomic_long_inc(kobjc_lookup_took_lock(&request.lookup) ?
 					&handle->locked_lookups :
 					&handle->rcu_lookups);
-	}
-	if (copy_reply(arg, &request, format))
-		return -EFAULT;
-	return err;
+	return copy_reply(arg, &request, format) ?: err;
 }
+
+long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg)
+{
+	if (command == KOBJC_IOC_ABI_VERSION)
+		return KOBJC_ABI_VERSION;
+	return serve(file, command, arg, false);
+}
+
+static long observer_ioctl(struct file *observer, unsigned int command,
+			   unsigned long arg)
+{
+	if (!is_observation(command))
+		return -ENOTTY;
+	return serve(observer->private_data, command, arg, true);
+}
+
+static void show_observed(struct seq_file *seq, struct file *observer)
+{
+	struct file *file = observer->private_data;
+
+	file->f_op->show_fdinfo(seq, file);
+}
+
+static int release_observer(struct inode *inode, struct file *observer)
+{
+	fput(observer->private_data);
+	return 0;
+}
+
+static const struct file_operations observer_operations = {
+	.owner = THIS_MODULE,
+	.unlocked_ioctl = observer_ioctl,
+	.show_fdinfo = show_observed,
+	.release = release_observer,
+};

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The process's view of the arena: in one place, and never writable.
+ * The process's view of the arena, which is never writable.
  *
  * All of this runs under mmap_lock, and a request may fault on a pointer into
  * the arena while it holds the locks of its handle and its runtime. So this
  * takes the handle's view_lock alone.
  */
 
-#include <linux/log2.h>
+#include <linux/file.h>
 #include <linux/mm.h>
 #include <linux/vmalloc.h>
 
@@ -51,20 +51,10 @@ static vm_fault_t fault(struct vm_fault *vmf)
 	return ret;
 }
 
-static unsigned long offset_of(const struct vm_area_struct *vma,
-			       unsigned long address)
+/* A fault maps a whole granule. */
+static int refuse_split(struct vm_area_struct *vma, unsigned long address)
 {
-	return (vma->vm_pgoff << PAGE_SHIFT) + (address - vma->vm_start);
-}
-
-/* Only as a core dump needs: see name_if_dumped(). */
-static int may_split(struct vm_area_struct *vma, unsigned long address)
-{
-	unsigned long offset = offset_of(vma, address);
-
-	if (offset < KOBJC_ARENA_PIECE || !is_power_of_2(offset))
-		return -EINVAL;
-	return 0;
+	return -EINVAL;
 }
 
 /*
@@ -73,20 +63,7 @@ static int may_split(struct vm_area_struct *vma, unsigned long address)
  */
 static const char *name_if_dumped(struct vm_area_struct *vma)
 {
-	struct kobjc_handle *handle = vma->vm_private_data;
-	u64 used;
-
-	if (vma->vm_flags & VM_DONTDUMP)
-		return NULL;
-
-	down_read(&handle->view_lock);
-	used = READ_ONCE(kobjc_handle_runtime(handle)->arena.header->used);
-	up_read(&handle->view_lock);
-
-	if (offset_of(vma, vma->vm_end) >
-	    max_t(u64, KOBJC_ARENA_PIECE, 2 * used))
-		return NULL;
-	return "[kobjc]";
+	return vma->vm_flags & VM_DONTDUMP ? NULL : "[kobjc]";
 }
 
 static int refuse_move(struct vm_area_struct *vma)
@@ -96,51 +73,52 @@ static int refuse_move(struct vm_area_struct *vma)
 
 static const struct vm_operations_struct vm_operations = {
 	.fault = fault,
-	.may_split = may_split,
+	.may_split = refuse_split,
 	.mremap = refuse_move,
 	.name = name_if_dumped,
 };
 
-static bool covers_arena(struct kobjc_handle *handle,
-			 const struct vm_area_struct *vma)
+/* Such a mapping only holds the clone's file: it has no pages, and no access. */
+static int map_parked(struct kobjc_file *data, struct vm_area_struct *vma)
 {
-	const struct kobjc_arena *arena;
-	bool covers;
+	struct file *clone;
 
-	down_read(&handle->view_lock);
-	arena = &kobjc_handle_runtime(handle)->arena;
-	covers = !vma->vm_pgoff && vma->vm_start == arena->base &&
-		 vma->vm_end - vma->vm_start == arena->size;
-	up_read(&handle->view_lock);
-	return covers;
+	if (vma->vm_flags & (VM_ACCESS_FLAGS | VM_MAYSHARE))
+		return -EINVAL;
+	clone = xchg(&data->parked, NULL);
+	if (!clone)
+		return -ENOENT;
+
+	vm_flags_mod(vma, VM_DONTEXPAND, VM_MAYREAD | VM_MAYWRITE | VM_MAYEXEC);
+	vma_set_file(vma, clone);
+	fput(clone);
+	return 0;
 }
 
-/* Such a mapping only holds the file: it has no pages, and no access. */
-static bool parks_clone(const struct kobjc_handle *handle,
-			const struct vm_area_struct *vma)
+static bool is_whole_granules(const struct vm_area_struct *vma)
 {
-	return !READ_ONCE(handle->mm) && !(vma->vm_flags & VM_ACCESS_FLAGS) &&
-	       vma->vm_pgoff == KOBJC_PARK_OFFSET >> PAGE_SHIFT;
+	unsigned long end = vma->vm_pgoff + vma_pages(vma);
+
+	return end <= KOBJC_MAX_ARENA >> PAGE_SHIFT &&
+	       IS_ALIGNED(vma->vm_pgoff | end,
+			  KOBJC_ARENA_GRANULE >> PAGE_SHIFT);
 }
 
+/* An extent is mapped before the runtime has it, so any address will do. */
 int kobjc_mmap(struct file *file, struct vm_area_struct *vma)
 {
 	struct kobjc_handle *handle = kobjc_file_handle(file);
 
 	BUILD_BUG_ON(KOBJC_ARENA_GRANULE % PAGE_SIZE);
-	/* A fault maps a whole granule, so no split may fall inside one. */
-	BUILD_BUG_ON(KOBJC_ARENA_PIECE % KOBJC_ARENA_GRANULE);
+	BUILD_BUG_ON(KOBJC_PARK_OFFSET < KOBJC_MAX_ARENA);
 
 	if (!handle)
 		return -ENXIO;
-	if (parks_clone(handle, vma)) {
-		vm_flags_mod(vma, VM_DONTEXPAND,
-			     VM_MAYREAD | VM_MAYWRITE | VM_MAYEXEC);
-		return 0;
-	}
 	if (READ_ONCE(handle->mm) != vma->vm_mm || vma->vm_flags & VM_WRITE)
 		return -EPERM;
-	if (!(vma->vm_flags & VM_MAYSHARE) || !covers_arena(handle, vma))
+	if (vma->vm_pgoff == KOBJC_PARK_OFFSET >> PAGE_SHIFT)
+		return map_parked(file->private_data, vma);
+	if (!(vma->vm_flags & VM_MAYSHARE) || !is_whole_granules(vma))
 		return -EINVAL;
 
 	/*
@@ -152,24 +130,5 @@ int kobjc_mmap(struct file *file, struct vm_area_struct *vma)
 	vma->vm_ops = &vm_operations;
 	/* The mapping holds the file, and the file holds the handle. */
 	vma->vm_private_data = handle;
-	kobjc_handle_add_view(handle, kobjc_file_view(file));
 	return 0;
-}
-
-/* Returns a reference to the handle that is mapped at @address, or an error. */
-struct kobjc_handle *kobjc_mapping_get(u64 address)
-{
-	struct kobjc_handle *handle = ERR_PTR(-ENOENT);
-	struct vm_area_struct *vma;
-
-	if (mmap_read_lock_killable(current->mm))
-		return ERR_PTR(-EINTR);
-
-	vma = vma_lookup(current->mm, address);
-	if (vma && vma->vm_ops == &vm_operations) {
-		handle = vma->vm_private_data;
-		kref_get(&handle->ref);
-	}
-	mmap_read_unlock(current->mm);
-	return handle;
 }

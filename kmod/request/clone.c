@@ -3,6 +3,7 @@
  * A copy of a runtime, for one side of a fork. The process's memory holds the
  * addresses of selectors and tables, so the arena is copied byte for byte. The
  * records are made anew. Whatever a failure leaves is fit to be released.
+ * The original is only read, since other processes may be copying it too.
  */
 
 #include <linux/sched.h>
@@ -17,23 +18,30 @@
 #include "clone.h"
 #include "lifecycle.h"
 
+static int note_copy(struct kobjc_runtime *to, const void *original, void *copy)
+{
+	if (IS_ERR(copy))
+		return PTR_ERR(copy);
+	return xa_insert(&to->copies, KOBJC_COPY_INDEX(original), copy, KOBJC_GFP) ?:
+		       kobjc_yield();
+}
+
 static int clone_image(struct kobjc_runtime *to, struct kobjc_image *image)
 {
+	struct kobjc_image *copy =
+		kobjc_image_add(to, image->address, image->path);
+	int err = note_copy(to, image, copy);
 	struct kobjc_category *category;
 
-	image->copy = kobjc_image_add(to, image->address, image->path);
-	if (IS_ERR(image->copy))
-		return PTR_ERR(image->copy);
-
 	list_for_each_entry(category, &image->categories, node) {
-		category->copy = kobjc_category_alloc(
-			to, image->copy, category->address, category->name);
-		if (IS_ERR(category->copy))
-			return PTR_ERR(category->copy);
-		if (kobjc_yield())
-			return -EINTR;
+		if (err)
+			break;
+		err = note_copy(to, category,
+				kobjc_category_alloc(to, copy,
+						     category->address,
+						     category->name));
 	}
-	return 0;
+	return err;
 }
 
 /* Puts a copy of @extension at the front of @list. */
@@ -46,7 +54,8 @@ static int clone_extension(struct kobjc_runtime *to, struct kobjc_class *cls,
 	int err;
 
 	if (category) {
-		copy = &category->copy->halves[extension - category->halves];
+		copy = &kobjc_copy_of(to, category)
+				->halves[extension - category->halves];
 		copy->cls = cls;
 		list_add(&copy->node, list);
 	} else {
@@ -119,7 +128,7 @@ static int clone_half(struct kobjc_runtime *to, struct kobjc_runtime *from,
 {
 	int err;
 
-	copy->image = cls->image ? cls->image->copy : NULL;
+	copy->image = kobjc_copy_of(to, cls->image);
 	copy->flags = cls->flags & ~KOBJC_CLASS_REALIZED;
 	copy->loaded = cls->loaded;
 	copy->cached = cls->cached;
@@ -184,16 +193,13 @@ static int clone_contents(struct kobjc_runtime *to, struct kobjc_runtime *from)
 	struct kobjc_image *image;
 	int err;
 
-	err = kobjc_arena_clone(to, from);
-	if (err)
-		return err;
-	err = kobjc_selectors_clone(to, from);
+	err = kobjc_arena_clone(to, from) ?: kobjc_selectors_clone(to, from);
+	if (!err)
+		err = kobjc_free_caches_clone(to, from);
 	if (err)
 		return err;
 
 	list_for_each_entry(image, &from->images, node) {
-		if (kobjc_yield())
-			return -EINTR;
 		err = clone_image(to, image);
 		if (err)
 			return err;
@@ -211,7 +217,6 @@ static int clone_contents(struct kobjc_runtime *to, struct kobjc_runtime *from)
 		cond_resched();
 	}
 
-	to->skips_resolvers = from->skips_resolvers;
 	to->stats.missing = from->stats.missing;
 	to->stats.cache_bytes = from->stats.cache_bytes;
 	/* No name has come or gone, so the process's memoized answers hold. */
@@ -219,16 +224,12 @@ static int clone_contents(struct kobjc_runtime *to, struct kobjc_runtime *from)
 	return kobjc_loads_clone(to, from);
 }
 
-/*
- * Returns a copy that is not frozen, or an error. The caller holds the lock,
- * and the two stay equal until it unlocks.
- */
-struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from)
+/* Returns a copy that is not frozen, or an error. Takes the lock itself. */
+struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from,
+					  struct kobjc_header *request)
 {
 	const struct kobjc_create settings = {
 		.header.flags = from->flags,
-		.arena = from->arena.base,
-		.arena_size = from->arena.size,
 		.miss_imp = from->miss_imp,
 		.forward_imp = from->forward_imp,
 		.nop_imp = from->nop_imp,
@@ -236,17 +237,21 @@ struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from)
 	struct kobjc_runtime *to;
 	int err;
 
-	lockdep_assert_held(&from->lock);
-
 	to = kobjc_runtime_alloc(&settings, from->process, from->max_bytes);
 	if (IS_ERR(to))
 		return to;
 
-	kobjc_block_readers(from);
-	mutex_lock_nested(&to->lock, SINGLE_DEPTH_NESTING);
-	to->request = from->request;
-	err = clone_contents(to, from);
-	kobjc_unlock(to);
+	err = kobjc_lock(from, request);
+	if (!err) {
+		if (!from->frozen)
+			kobjc_block_readers(from);
+		mutex_lock_nested(&to->lock, SINGLE_DEPTH_NESTING);
+		to->request = request;
+		err = clone_contents(to, from);
+		xa_destroy(&to->copies);
+		kobjc_unlock(to);
+		kobjc_unlock(from);
+	}
 	if (err) {
 		kobjc_runtime_put(to);
 		return ERR_PTR(err);

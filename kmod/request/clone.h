@@ -7,7 +7,8 @@
 
 struct kobjc_runtime;
 
-struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from);
+struct kobjc_runtime *kobjc_runtime_clone(struct kobjc_runtime *from,
+					  struct kobjc_header *request);
 int kobjc_runtime_adopt(struct kobjc_runtime *rt, struct kobjc_header *request);
 
 #endif /* KOBJC_CLONE_H */

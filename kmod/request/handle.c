@@ -3,11 +3,13 @@
  * Handles, and copy-on-write of the runtime behind them.
  *
  * A fork gives the child a handle to the parent's runtime, and freezes that.
- * All who share a frozen runtime get the same answers from it, so a miss may
- * fill its caches for all of them. A request that would change an answer first
- * gives its process a copy, or thaws the runtime if the others have gone.
+ * Nothing changes in a frozen runtime, not even a cache, and it is read without
+ * a lock. So those who share it cannot delay each other, or use each other's
+ * room. A request that would change it first gives its process a copy, or thaws
+ * the runtime if the others have gone.
  */
 
+#include <linux/jhash.h>
 #include <linux/mm.h>
 #include <linux/pid.h>
 #include <linux/random.h>
@@ -28,7 +30,7 @@
 #define UNCACHED_PER_CLASS 4
 
 /* Takes over the caller's reference to @rt, whatever the outcome. */
-static struct kobjc_handle *alloc_handle(struct kobjc_runtime *rt)
+static struct kobjc_handle *alloc_handle(struct kobjc_runtime *rt, u64 mailbox)
 {
 	struct kobjc_handle *handle;
 
@@ -40,11 +42,10 @@ static struct kobjc_handle *alloc_handle(struct kobjc_runtime *rt)
 		kobjc_runtime_put(rt);
 		return ERR_PTR(-ENOMEM);
 	}
-	kref_init(&handle->ref);
 	handle->cookie = get_random_u64() | 1;
+	handle->mailbox = mailbox;
 	init_rwsem(&handle->lock);
 	init_rwsem(&handle->view_lock);
-	INIT_LIST_HEAD(&handle->views);
 	RCU_INIT_POINTER(handle->rt, rt);
 	return handle;
 }
@@ -57,8 +58,8 @@ kobjc_handle_create(struct kobjc_create *request,
 {
 	struct kobjc_handle *handle;
 
-	handle =
-		alloc_handle(kobjc_runtime_create(request, process, max_bytes));
+	handle = alloc_handle(kobjc_runtime_create(request, process, max_bytes),
+			      request->mailbox);
 	if (!IS_ERR(handle))
 		request->header.cookie = handle->cookie;
 	return handle;
@@ -74,10 +75,8 @@ void kobjc_handle_bind(struct kobjc_handle *handle)
 	smp_store_release(&handle->owner, get_pid(task_tgid(current)));
 }
 
-static void release(struct kref *ref)
+void kobjc_handle_free(struct kobjc_handle *handle)
 {
-	struct kobjc_handle *handle = container_of(ref, typeof(*handle), ref);
-
 	kobjc_runtime_put(rcu_dereference_protected(handle->rt, true));
 	if (handle->mm)
 		mmdrop(handle->mm);
@@ -85,31 +84,25 @@ static void release(struct kref *ref)
 	kfree(handle);
 }
 
-void kobjc_handle_put(struct kobjc_handle *handle)
-{
-	kref_put(&handle->ref, release);
-}
-
-/* A file may be mapped any number of times. */
-void kobjc_handle_add_view(struct kobjc_handle *handle, struct kobjc_view *view)
+/* Waits for the lookups under RCU, which may be filling a table. */
+static void set_frozen(struct kobjc_handle *handle, bool frozen)
 {
 	down_write(&handle->view_lock);
-	list_move(&view->node, &handle->views);
+	kobjc_handle_runtime(handle)->frozen = frozen;
 	up_write(&handle->view_lock);
 }
 
-void kobjc_handle_remove_view(struct kobjc_handle *handle,
-			      struct kobjc_view *view)
+static void allow_misses(struct kobjc_handle *handle, struct kobjc_runtime *rt)
 {
-	down_write(&handle->view_lock);
-	list_del(&view->node);
-	up_write(&handle->view_lock);
+	atomic_long_set(&handle->spare_misses,
+			UNCACHED_BASE + UNCACHED_PER_CLASS *
+						READ_ONCE(rt->stats.classes));
 }
 
 /* Whether nothing in @rt belongs to one side of a fork. */
 static bool can_freeze(struct kobjc_handle *handle, struct kobjc_runtime *rt)
 {
-	/* Pairs with wait(). Without a waiter, nobody else is inside @rt. */
+	/* Pairs with run_and_unlock(). Without a waiter, nobody else is inside @rt. */
 	return !atomic_read_acquire(&handle->waiters) && !rt->initializing &&
 	       list_empty(&rt->loaders) && list_empty(&rt->notices) &&
 	       !rcu_access_pointer(rt->tracer);
@@ -119,22 +112,14 @@ static bool can_freeze(struct kobjc_handle *handle, struct kobjc_runtime *rt)
 static struct kobjc_runtime *inherit(struct kobjc_handle *parent,
 				     struct kobjc_header *request)
 {
-	struct kobjc_runtime *rt = kobjc_handle_runtime(parent), *copy;
-	int err;
+	struct kobjc_runtime *rt = kobjc_handle_runtime(parent);
 
 	if (!rt->frozen && can_freeze(parent, rt))
-		WRITE_ONCE(rt->frozen, true);
-	if (rt->frozen) {
-		kref_get(&rt->ref);
-		return rt;
-	}
-
-	err = kobjc_lock(rt, request);
-	if (err)
-		return ERR_PTR(err);
-	copy = kobjc_runtime_clone(rt);
-	kobjc_unlock(rt);
-	return copy;
+		set_frozen(parent, true);
+	if (!rt->frozen)
+		return kobjc_runtime_clone(rt, request);
+	kref_get(&rt->ref);
+	return rt;
 }
 
 /* Returns a handle that belongs to no address space yet, or an error. */
@@ -149,9 +134,12 @@ struct kobjc_handle *kobjc_handle_clone(struct kobjc_handle *parent,
 	rt = inherit(parent, &request->header);
 	up_write(&parent->lock);
 
-	child = alloc_handle(rt);
-	if (!IS_ERR(child))
-		request->cookie = child->cookie;
+	child = alloc_handle(rt, parent->mailbox);
+	if (IS_ERR(child))
+		return child;
+	/* A child may soon exec. Its parent is here to stay, and gets none. */
+	allow_misses(child, rt);
+	request->cookie = child->cookie;
 	return child;
 }
 
@@ -190,49 +178,43 @@ static bool is_last(struct kobjc_runtime *rt)
 
 /*
  * A thread may read a bucket's selector from an old page and its IMP from the
- * new one. So the two arenas have to stay equal until the old one is unmapped:
- * the caller holds its lock, and making the copy has blocked its readers.
+ * new one. That is safe because the copy changes only once the old are unmapped.
  */
 static void replace(struct kobjc_handle *handle, struct kobjc_runtime *copy)
 {
-	struct kobjc_view *view;
-
-	lockdep_assert_held(&kobjc_handle_runtime(handle)->lock);
-
 	down_write(&handle->view_lock);
-	list_for_each_entry(view, &handle->views, node) {
-		unmap_mapping_range(&view->mapping, 0, 0, true);
-		cond_resched();
-	}
+	if (handle->mapping)
+		unmap_mapping_range(handle->mapping, 0, 0, true);
 	rcu_assign_pointer(handle->rt, copy);
 	up_write(&handle->view_lock);
 }
 
-/* Leaves @handle with a runtime that it may change, or else as it was. */
+/*
+ * Leaves @handle with a runtime that it may change. Unless that fails, it holds
+ * the lock for reading, so that no fork can come in between and freeze it again.
+ */
 static int unshare(struct kobjc_handle *handle, struct kobjc_header *request)
 {
-	struct kobjc_runtime *rt = kobjc_handle_runtime(handle), *copy;
-	int err;
+	struct kobjc_runtime *rt, *copy;
 
-	lockdep_assert_held_write(&handle->lock);
+	if (down_write_killable(&handle->lock))
+		return -EINTR;
 
-	atomic_long_set(&handle->uncached, 0);
-	if (is_last(rt))
-		WRITE_ONCE(rt->frozen, false);
-	if (!rt->frozen)
-		return 0;
-
-	err = kobjc_lock(rt, request);
-	if (err)
-		return err;
-	copy = kobjc_runtime_clone(rt);
-	if (!IS_ERR(copy))
+	rt = kobjc_handle_runtime(handle);
+	if (rt->frozen && is_last(rt))
+		set_frozen(handle, false);
+	if (rt->frozen) {
+		copy = kobjc_runtime_clone(rt, request);
+		if (IS_ERR(copy)) {
+			up_write(&handle->lock);
+			return PTR_ERR(copy);
+		}
 		replace(handle, copy);
-	kobjc_unlock(rt);
-
-	if (IS_ERR(copy))
-		return PTR_ERR(copy);
-	kobjc_runtime_put(rt);
+		kobjc_runtime_put(rt);
+	}
+	atomic_long_set(&handle->spare_misses, 0);
+	WRITE_ONCE(handle->lacks_memory, false);
+	downgrade_write(&handle->lock);
 	return 0;
 }
 
@@ -257,15 +239,11 @@ static int start_trace(struct kobjc_runtime *rt, struct kobjc_tracer *tracer,
 int kobjc_handle_trace(struct kobjc_handle *handle, struct kobjc_tracer *tracer,
 		       struct kobjc_header *request)
 {
-	int err;
+	int err = unshare(handle, request);
 
-	if (down_write_killable(&handle->lock))
-		return -EINTR;
-	err = unshare(handle, request);
-	downgrade_write(&handle->lock);
-	if (!err)
-		err = start_trace(kobjc_handle_runtime(handle), tracer,
-				  request);
+	if (err)
+		return err;
+	err = start_trace(kobjc_handle_runtime(handle), tracer, request);
 	up_read(&handle->lock);
 	return err;
 }
@@ -279,7 +257,6 @@ static bool can_run_frozen(unsigned int command,
 	case KOBJC_IOC_GET_SELECTOR:
 	case KOBJC_IOC_GET_CLASS:
 	case KOBJC_IOC_LIST:
-	case KOBJC_IOC_NOTICE:
 		return true;
 	case KOBJC_IOC_METHOD_IMP:
 		return !request->header.flags;
@@ -289,20 +266,21 @@ static bool can_run_frozen(unsigned int command,
 }
 
 /*
- * A resolver is one process's code, so a failure that follows one is not cached
- * for the others. A process that keeps meeting those is better off with a copy.
+ * A frozen runtime caches no answer. A send's first miss enters the kernel in
+ * any case, so a copy is made when one repeats, or when they have cost as much.
  */
 static bool is_worth_a_copy(struct kobjc_handle *handle,
-			    struct kobjc_runtime *rt,
 			    const struct kobjc_lookup *request)
 {
-	unsigned long classes = READ_ONCE(rt->stats.classes);
+	u32 hash = jhash_3words(request->cls, request->selector,
+				request->resolvers_tried,
+				request->header.flags);
+	u32 *recent = &handle->recent_misses[hash % KOBJC_RECENT_MISSES];
 
-	if (!READ_ONCE(rt->frozen) || !kobjc_lookup_follows_resolver(request))
+	if (request->header.flags & KOBJC_LOOKUP_METHOD)
 		return false;
-	return is_last(rt) ||
-	       atomic_long_inc_return(&handle->uncached) >
-		       UNCACHED_BASE + UNCACHED_PER_CLASS * classes;
+	return atomic_long_dec_return(&handle->spare_misses) < 0 ||
+	       (xchg(recent, hash) == hash && !READ_ONCE(handle->lacks_memory));
 }
 
 /*
@@ -312,87 +290,80 @@ static bool is_worth_a_copy(struct kobjc_handle *handle,
 static bool look_up_unlocked(struct kobjc_handle *handle,
 			     struct kobjc_lookup *request)
 {
-	struct kobjc_runtime *rt;
 	bool answered;
 
 	down_read(&handle->view_lock);
-	rt = kobjc_handle_runtime(handle);
-	answered = !is_worth_a_copy(handle, rt, request) &&
-		   kobjc_lookup_unlocked(rt, request);
+	answered = kobjc_lookup_unlocked(kobjc_handle_runtime(handle), request);
 	up_read(&handle->view_lock);
 	return answered;
 }
 
-/* Returns -EROFS, having changed nothing, if the runtime has to be unshared. */
-static int run_frozen(struct kobjc_handle *handle, struct kobjc_runtime *rt,
-		      unsigned int command, union kobjc_request *request)
+/* Drops the lock, which the caller holds for reading. */
+static int run_and_unlock(struct kobjc_handle *handle, unsigned int command,
+			  union kobjc_request *request)
 {
-	if (is_last(rt) || !can_run_frozen(command, request))
-		return -EROFS;
-	if (command == KOBJC_IOC_LOOKUP &&
-	    is_worth_a_copy(handle, rt, &request->lookup))
-		return -EROFS;
-	return kobjc_request_run(rt, command, request);
+	struct kobjc_runtime *rt = kobjc_handle_runtime(handle);
+	int err = -EROFS;
+
+	if (!rt->frozen && command == KOBJC_IOC_WAIT) {
+		/* The thread that this one waits for may fork. */
+		atomic_inc(&handle->waiters);
+		up_read(&handle->lock);
+		err = kobjc_request_run(rt, command, request);
+		/* Pairs with the acquire in can_freeze(). */
+		atomic_dec_return_release(&handle->waiters);
+		return err;
+	}
+
+	if (!rt->frozen || can_run_frozen(command, request))
+		err = kobjc_request_run(rt, command, request);
+	up_read(&handle->lock);
+	return err;
 }
 
-/* Sleeps without the lock, because the thread that it waits for may fork. */
-static int wait(struct kobjc_handle *handle, union kobjc_request *request)
+/* As down_read_killable(). On the way it unshares, if @request is worth that. */
+static int lock_for_miss(struct kobjc_handle *handle,
+			 struct kobjc_lookup *request)
 {
 	struct kobjc_runtime *rt;
-	int err;
 
 	if (down_read_killable(&handle->lock))
 		return -EINTR;
 	rt = kobjc_handle_runtime(handle);
-	if (rt->frozen) {
-		/* No +initialize is running there, so this does not sleep. */
-		err = kobjc_request_run(rt, KOBJC_IOC_WAIT, request);
-		up_read(&handle->lock);
-		return err;
-	}
+	if (!rt->frozen || !(is_last(rt) || is_worth_a_copy(handle, request)))
+		return 0;
 
-	atomic_inc(&handle->waiters);
+	/* If the copy fails, the lookup and the next many do without it. */
+	allow_misses(handle, rt);
 	up_read(&handle->lock);
-	err = kobjc_request_run(rt, KOBJC_IOC_WAIT, request);
-	/* Pairs with the acquire in can_freeze(). */
-	atomic_dec_return_release(&handle->waiters);
-	return err;
+	if (!unshare(handle, &request->header))
+		return 0;
+	WRITE_ONCE(handle->lacks_memory, true);
+	request->header.status |= KOBJC_STATUS_NO_ROOM;
+	return down_read_killable(&handle->lock);
 }
 
 /* The caller has checked the request's format, and its right to the handle. */
 int kobjc_handle_run(struct kobjc_handle *handle, unsigned int command,
 		     union kobjc_request *request)
 {
-	struct kobjc_runtime *rt;
 	int err;
 
 	if (command == KOBJC_IOC_ADOPT)
 		return adopt(handle, &request->header);
-	if (command == KOBJC_IOC_WAIT)
-		return wait(handle, request);
-	if (command == KOBJC_IOC_LOOKUP &&
-	    look_up_unlocked(handle, &request->lookup))
-		return 0;
 
-	if (down_read_killable(&handle->lock))
-		return -EINTR;
-	rt = kobjc_handle_runtime(handle);
-	if (rt->frozen)
-		err = run_frozen(handle, rt, command, request);
+	if (command != KOBJC_IOC_LOOKUP)
+		err = down_read_killable(&handle->lock);
+	else if (look_up_unlocked(handle, &request->lookup))
+		return 0;
 	else
-		err = kobjc_request_run(rt, command, request);
-	up_read(&handle->lock);
-	if (err != -EROFS)
+		err = lock_for_miss(handle, &request->lookup);
+	if (err)
 		return err;
 
-	if (down_write_killable(&handle->lock))
-		return -EINTR;
-	err = unshare(handle, &request->header);
-	/* No fork may come in between, to freeze the runtime again. */
-	downgrade_write(&handle->lock);
-	if (!err)
-		err = kobjc_request_run(kobjc_handle_runtime(handle), command,
-					request);
-	up_read(&handle->lock);
-	return err;
+	err = run_and_unlock(handle, command, request);
+	if (err != -EROFS)
+		return err;
+	return unshare(handle, &request->header) ?:
+		       run_and_unlock(handle, command, request);
 }

@@ -8,20 +8,13 @@
 
 #include "base/runtime.h"
 
-/**
- * struct kobjc_view - The mappings of an arena that are made through one file
- * @mapping: The file's f_mapping, so that they can be found and zapped.
- * @node: In its handle's views, or else empty.
- */
-struct kobjc_view {
-	struct address_space mapping;
-	struct list_head node;
-};
+#define KOBJC_RECENT_MISSES 64
 
 /**
  * struct kobjc_handle - What one process has of its own
- * @ref: One for each open file. A mapping holds its file.
  * @cookie: Constant.
+ * @mailbox: As in &struct kobjc_create. Constant.
+ * @mapping: That of its file, which the arena is mapped through, or NULL.
  * @mm: The one address space that may use it. Set once, under @lock.
  * @owner: The process that had @mm then. Set once, under @lock.
  * @entries: Requests so far.
@@ -32,16 +25,18 @@ struct kobjc_view {
  *        A lookup that is answered under RCU holds @view_lock instead.
  * @waiters: Threads that have dropped @lock to wait for a +initialize. While
  *           there is one, @rt is neither frozen nor replaced.
- * @uncached: Lookups whose answer @rt could not cache, because it is frozen.
- * @view_lock: Guards @views, and keeps @rt from being replaced during a fault or
- *             a lookup. Nobody holds it while touching the process's memory.
- * @views: One for each open file that has been mapped.
+ * @spare_misses: How many more may go uncached before a frozen @rt is copied.
+ * @recent_misses: Hashes of some that did. Only a hint, so it has no lock.
+ * @lacks_memory: A copy for the sake of the caches has failed. Likewise.
+ * @view_lock: Keeps @rt as it is during a fault or a lookup under RCU. Nobody
+ *             holds it while touching the process's memory.
  * @rt: Replaced under both locks, so either will do to read it. RCU alone will
  *      do to read its stats.
  */
 struct kobjc_handle {
-	struct kref ref;
 	u64 cookie;
+	u64 mailbox;
+	struct address_space *mapping;
 	struct mm_struct *mm;
 	struct pid *owner;
 	atomic_long_t entries;
@@ -50,10 +45,11 @@ struct kobjc_handle {
 
 	struct rw_semaphore lock;
 	atomic_t waiters;
-	atomic_long_t uncached;
+	atomic_long_t spare_misses;
+	u32 recent_misses[KOBJC_RECENT_MISSES];
+	bool lacks_memory;
 
 	struct rw_semaphore view_lock;
-	struct list_head views;
 	struct kobjc_runtime __rcu *rt;
 };
 
@@ -72,12 +68,7 @@ kobjc_handle_create(struct kobjc_create *request,
 struct kobjc_handle *kobjc_handle_clone(struct kobjc_handle *parent,
 					struct kobjc_clone *request);
 void kobjc_handle_bind(struct kobjc_handle *handle);
-void kobjc_handle_put(struct kobjc_handle *handle);
-
-void kobjc_handle_add_view(struct kobjc_handle *handle,
-			   struct kobjc_view *view);
-void kobjc_handle_remove_view(struct kobjc_handle *handle,
-			      struct kobjc_view *view);
+void kobjc_handle_free(struct kobjc_handle *handle);
 
 int kobjc_handle_run(struct kobjc_handle *handle, unsigned int command,
 		     union kobjc_request *request);

@@ -23,12 +23,14 @@
 /**
  * struct report - The records of one pass
  * @rt: What they describe.
+ * @request: Gets the details of an error, which a frozen runtime cannot take.
  * @buffer: Zeroed before the pass. It is of no use if @size ends above @room.
  * @room: Its size.
  * @size: Of all records so far, whether they fitted or not.
  */
 struct report {
 	struct kobjc_runtime *rt;
+	struct kobjc_header *request;
 	void *buffer;
 	size_t room;
 	size_t size;
@@ -46,8 +48,11 @@ static int append(struct report *report, enum kobjc_record_kind kind,
 	head->text = fixed;
 
 	report->size += head->size;
-	if (report->size > KOBJC_MAX_RECORDS)
-		return KOBJC_EXCEEDED(report->rt, RECORDS);
+	if (report->size > KOBJC_MAX_RECORDS) {
+		report->request->limit = KOBJC_LIMIT_RECORDS;
+		report->request->culprit = KOBJC_MAX_RECORDS;
+		return -E2BIG;
+	}
 	if (report->size <= report->room) {
 		memcpy(report->buffer + start, record, fixed);
 		memcpy(report->buffer + start + fixed, text, length);
@@ -157,7 +162,7 @@ static int add_class(struct report *report, struct kobjc_class *cls)
 		record.rw_ext_bytes = rw->ext ? ext_bytes(rw->ext) : 0;
 	}
 	if (cache) {
-		record.buckets = kobjc_table_buckets(cache->table);
+		record.buckets = cache->size;
 		record.used_buckets = cache->used;
 	}
 	describe_initialize(meta ? cls : cls->peer, &record);
@@ -203,7 +208,7 @@ static int report_runtime(struct report *report)
 		if (err)
 			return err;
 	}
-	return add_waiters(report);
+	return report->rt->frozen ? 0 : add_waiters(report);
 }
 
 static int add_lists(struct report *report, struct kobjc_lists *lists,
@@ -272,21 +277,15 @@ static int add_extensions(struct report *report, struct kobjc_class *cls)
 	return 0;
 }
 
-static int add_bucket(struct report *report, const struct kobjc_table *table,
+static int add_bucket(struct report *report, const struct kobjc_cache *cache,
 		      const struct kobjc_bucket *bucket)
 {
-	u64 selector = bucket->selector & ~KOBJC_KEY_TAGS;
 	struct kobjc_bucket_record record = {
 		.imp = bucket->imp,
-		.probes = kobjc_table_probes(table, bucket, bucket->selector),
+		.probes = kobjc_table_probes(cache, bucket, bucket->selector),
 	};
 	struct kobjc_runtime *rt = report->rt;
-	u32 sel;
-	int err;
-
-	err = kobjc_selector_check(rt, selector, &sel);
-	if (err)
-		return err;
+	u32 sel = kobjc_key_selector(rt, bucket->selector);
 
 	if (bucket->selector & KOBJC_BUCKET_OWN)
 		record.flags |= KOBJC_CACHED_OWN;
@@ -307,8 +306,10 @@ static int report_class(struct report *report, u64 address)
 	int err;
 	u32 i;
 
-	if (!cls)
-		return kobjc_refuse(report->rt, -ENOENT, address);
+	if (!cls) {
+		report->request->culprit = address;
+		return -ENOENT;
+	}
 
 	err = add_class(report, cls) ?: add_extensions(report, cls);
 	if (!err)
@@ -316,10 +317,9 @@ static int report_class(struct report *report, u64 address)
 				NULL);
 
 	cache = kobjc_cache_of(report->rt, cls);
-	for (i = 0; !err && cache && i < kobjc_table_buckets(cache->table); i++)
-		if (cache->table->buckets[i].selector)
-			err = add_bucket(report, cache->table,
-					 &cache->table->buckets[i]);
+	for (i = 0; !err && cache && i < cache->size; i++)
+		if (cache->buckets[i].selector)
+			err = add_bucket(report, cache, &cache->buckets[i]);
 	return err;
 }
 
@@ -331,7 +331,8 @@ static int fill_report(struct report *report, struct kobjc_inspect *request)
 		return err;
 
 	/* They would fill the table that is being described. */
-	kobjc_block_readers(report->rt);
+	if (!report->rt->frozen)
+		kobjc_block_readers(report->rt);
 	report->size = 0;
 	if (request->cls)
 		err = report_class(report, request->cls);
@@ -361,7 +362,7 @@ static int run_pass(struct kobjc_handle *handle, struct report *report,
 void *kobjc_inspect(struct kobjc_handle *handle, struct kobjc_inspect *request)
 {
 	size_t room = min_t(size_t, request->size, KOBJC_MAX_RECORDS);
-	struct report report = {};
+	struct report report = { .request = &request->header };
 	int err;
 
 	if (request->reserved)

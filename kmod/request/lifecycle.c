@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 
 #include "base/reader.h"
+#include "class/cache.h"
 #include "class/load.h"
 #include "class/notice.h"
 #include "class/remove.h"
@@ -33,7 +34,9 @@ kobjc_runtime_alloc(const struct kobjc_create *settings,
 	rt->max_bytes = max(max_bytes, sizeof(*rt));
 	rt->stats.bytes = sizeof(*rt);
 	mutex_init(&rt->lock);
-	kobjc_arena_init(&rt->arena, settings->arena, settings->arena_size);
+	xa_init_flags(&rt->arena.granules, XA_FLAGS_ACCOUNT);
+	xa_init_flags(&rt->copies, XA_FLAGS_ACCOUNT);
+	kobjc_selectors_init(&rt->selectors);
 	rt->method_lists = RB_ROOT;
 	INIT_LIST_HEAD(&rt->images);
 	INIT_LIST_HEAD(&rt->loaders);
@@ -43,39 +46,12 @@ kobjc_runtime_alloc(const struct kobjc_create *settings,
 	INIT_LIST_HEAD(&rt->waiters);
 	hash_init(rt->waiters_by_thread);
 
-	err = kobjc_selectors_init(&rt->selectors);
-	if (err)
-		goto free_runtime;
 	err = kobjc_class_tables_init(rt);
-	if (err)
-		goto destroy_selectors;
-	return rt;
-
-destroy_selectors:
-	kobjc_selectors_destroy(rt);
-free_runtime:
-	kvfree(rt);
-	return ERR_PTR(err);
-}
-
-static int check_settings(struct kobjc_create *request)
-{
-	if (request->abi_version != KOBJC_ABI_VERSION)
-		return -EPROTONOSUPPORT;
-
-	if (request->arena_size > KOBJC_MAX_ARENA) {
-		request->header.limit = KOBJC_LIMIT_ARENA;
-		request->header.culprit = KOBJC_MAX_ARENA;
-		return -E2BIG;
+	if (err) {
+		kvfree(rt);
+		return ERR_PTR(err);
 	}
-
-	if (request->reserved || request->arena_size < KOBJC_MIN_ARENA ||
-	    !IS_ALIGNED(request->arena_size, KOBJC_ARENA_GRANULE) ||
-	    !IS_ALIGNED(request->arena, PAGE_SIZE) || !request->arena ||
-	    request->arena > U64_MAX - request->arena_size ||
-	    request->miss_imp == request->forward_imp)
-		return -EINVAL;
-	return 0;
+	return rt;
 }
 
 /* Returns a runtime that has no class yet, or an error. */
@@ -87,9 +63,10 @@ kobjc_runtime_create(struct kobjc_create *request,
 	struct kobjc_runtime *rt;
 	int err;
 
-	err = check_settings(request);
-	if (err)
-		return ERR_PTR(err);
+	if (request->abi_version != KOBJC_ABI_VERSION)
+		return ERR_PTR(-EPROTONOSUPPORT);
+	if (request->miss_imp == request->forward_imp)
+		return ERR_PTR(-EINVAL);
 
 	rt = kobjc_runtime_alloc(request, process, max_bytes);
 	if (IS_ERR(rt))
@@ -97,7 +74,8 @@ kobjc_runtime_create(struct kobjc_create *request,
 
 	err = kobjc_lock(rt, &request->header);
 	if (!err) {
-		err = kobjc_arena_start(rt);
+		err = kobjc_arena_start(rt, request->arena,
+					request->arena_size);
 		if (!err)
 			err = kobjc_selectors_start(rt);
 		kobjc_unlock(rt);
@@ -114,13 +92,12 @@ static void release(struct kref *ref)
 	struct kobjc_runtime *rt = container_of(ref, struct kobjc_runtime, ref);
 
 	kobjc_tracer_dismiss(rt);
+	rt->frozen = false;
 
-	/*
-	 * Nobody else is left, so the lock is for the assertions. A clone that
-	 * has failed is released under the lock of its original.
-	 */
-	mutex_lock_nested(&rt->lock, SINGLE_DEPTH_NESTING);
+	/* Nobody else is left, so the lock is for the assertions. */
+	mutex_lock(&rt->lock);
 	kobjc_classes_destroy(rt);
+	kobjc_free_caches_destroy(rt);
 	kobjc_images_destroy(rt);
 	kobjc_loaders_destroy(rt);
 	kobjc_notices_drop_after(rt, &rt->notices);

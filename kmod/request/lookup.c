@@ -47,18 +47,6 @@ static bool waives_resolvers(const struct kobjc_lookup *request)
 	       !asks(request, KOBJC_LOOKUP_RESOLVE);
 }
 
-/*
- * Whether the caller is the first to pass over a resolver. That is a change:
- * the failure would be cached, and keep a sharer from hearing from its own.
- */
-static bool starts_skipping_resolvers(const struct kobjc_runtime *rt,
-				      const struct kobjc_lookup *request)
-{
-	return request->resolvers_tried &&
-	       !asks(request, KOBJC_LOOKUP_RESOLVE) &&
-	       !READ_ONCE(rt->skips_resolvers);
-}
-
 static void answer(struct kobjc_lookup *request, bool found, u64 imp)
 {
 	request->action = found ? KOBJC_ACTION_FOUND : KOBJC_ACTION_FORWARD;
@@ -110,9 +98,7 @@ static bool try_resolvers(struct kobjc_runtime *rt, const struct miss *miss)
 		request->call_selector = kobjc_selector_address(rt, sel);
 		request->resolvers_tried = tried;
 	}
-	/* Each process that shares a runtime has to hear from its own resolver. */
-	return !receiver && !(READ_ONCE(rt->frozen) &&
-			      kobjc_lookup_follows_resolver(request));
+	return !receiver;
 }
 
 /*
@@ -123,15 +109,16 @@ static bool settle_failure(struct kobjc_runtime *rt, struct miss *miss)
 {
 	struct kobjc_cache *cache = kobjc_cache_of(rt, miss->cls);
 	u64 key = miss->entry.selector | KOBJC_BUCKET_TRACED;
-	struct kobjc_bucket *bucket =
-		cache ? kobjc_table_find(cache->table, key) : NULL;
+	struct kobjc_bucket *bucket = cache ? kobjc_table_find(cache, key) :
+					      NULL;
 
 	if (bucket && READ_ONCE(bucket->imp) == rt->forward_imp &&
 	    !asks(miss->request, KOBJC_LOOKUP_METHOD))
 		return true;
 	if (!try_resolvers(rt, miss))
 		return false;
-	if (kobjc_lookup_follows_resolver(miss->request) &&
+	if (miss->request->resolvers_tried &&
+	    asks(miss->request, KOBJC_LOOKUP_RESOLVE) &&
 	    kobjc_is_traced(rt, miss->cls, miss->entry.selector))
 		miss->entry.selector = key;
 	return true;
@@ -174,8 +161,7 @@ static bool answer_from_table(struct kobjc_runtime *rt,
 			      struct kobjc_cache *cache,
 			      struct kobjc_lookup *request)
 {
-	struct kobjc_bucket *bucket =
-		kobjc_table_find(cache->table, key_of(request));
+	struct kobjc_bucket *bucket = kobjc_table_find(cache, key_of(request));
 	u64 imp = bucket ? READ_ONCE(bucket->imp) : rt->miss_imp;
 
 	if (imp == rt->miss_imp || asks(request, KOBJC_LOOKUP_METHOD))
@@ -226,7 +212,7 @@ static bool lookup_as_reader(struct kobjc_runtime *rt,
 	/* Pairs with share(): +initialize's stores come before the send. */
 	if (!cache || !smp_load_acquire(&cache->shared))
 		return false;
-	request->table = rt->arena.base + cache->offset;
+	request->table = kobjc_arena_address(&rt->arena, cache->offset);
 
 	if (answer_from_table(rt, cache, request))
 		return kobjc_reader_is_valid(rt, &reader);
@@ -258,7 +244,7 @@ static void give_table(struct kobjc_runtime *rt, struct kobjc_class *cls,
 	struct kobjc_cache *cache = kobjc_cache_of(rt, cls);
 
 	if (cache && share(rt, cls))
-		request->table = rt->arena.base + cache->offset;
+		request->table = kobjc_arena_address(&rt->arena, cache->offset);
 }
 
 /* This thread may message @cls. Returns where the next offer goes. */
@@ -271,7 +257,7 @@ static struct kobjc_offer *offer(struct kobjc_runtime *rt,
 	if (!cache)
 		return next;
 	next->cls = cls->address;
-	next->table = rt->arena.base + cache->offset;
+	next->table = kobjc_arena_address(&rt->arena, cache->offset);
 	if (!share(rt, cls))
 		next->private_until =
 			kobjc_initialize_holder(kobjc_class_nonmeta(cls));
@@ -297,6 +283,8 @@ static unsigned int search_and_fill(struct kobjc_runtime *rt, struct miss *miss)
 	bool cacheable = search(rt, miss);
 	unsigned int filled = 0;
 
+	if (rt->frozen)
+		return 0;
 	/* Before it is initialized, only a thread let through has a table. */
 	if (!message && !kobjc_initialize_is_done(kobjc_class_nonmeta(cls)))
 		return 0;
@@ -342,13 +330,6 @@ static int lookup_locked(struct kobjc_runtime *rt, struct kobjc_lookup *request)
 			return 0;
 	}
 
-	if (starts_skipping_resolvers(rt, request)) {
-		ret = kobjc_may_change(rt);
-		if (ret)
-			return ret;
-		WRITE_ONCE(rt->skips_resolvers, true);
-	}
-
 	ret = kobjc_selector_check(rt, request->selector, &miss.sel);
 	if (ret)
 		return ret;
@@ -388,8 +369,7 @@ bool kobjc_lookup_unlocked(struct kobjc_runtime *rt,
 	u32 resolvers_tried = request->resolvers_tried;
 	bool answered;
 
-	if (request->initialized || is_contradictory(request) ||
-	    starts_skipping_resolvers(rt, request))
+	if (request->initialized || is_contradictory(request))
 		return false;
 
 	memset_startat(request, 0, action);

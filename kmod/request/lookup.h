@@ -17,12 +17,4 @@ static inline bool kobjc_lookup_took_lock(const struct kobjc_lookup *reply)
 	return !reply->cls || reply->info.cls;
 }
 
-/* Whether the caller has called a resolver because a reply told it to. */
-static inline bool
-kobjc_lookup_follows_resolver(const struct kobjc_lookup *request)
-{
-	return request->resolvers_tried &&
-	       request->header.flags & KOBJC_LOOKUP_RESOLVE;
-}
-
 #endif /* KOBJC_LOOKUP_H */

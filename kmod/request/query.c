@@ -7,7 +7,8 @@
 
 static struct kobjc_class *get_named(struct kobjc_runtime *rt, u64 address)
 {
-	const char *name = kobjc_read_name(rt, address);
+	char room[KOBJC_SHORT_NAME];
+	const char *name = kobjc_peek_name(rt, address, room);
 	struct kobjc_class *cls;
 
 	if (IS_ERR(name))

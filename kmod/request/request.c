@@ -27,7 +27,7 @@
 static const struct kobjc_request_format formats[] = {
 	FORMAT(CREATE, create, 80,
 	       KOBJC_CREATE_NOTICE_SETUP | KOBJC_CREATE_NOTICE_REPLACED),
-	FORMAT(ATTACH, attach, 40, 0),
+	FORMAT(EXTEND, extend, 48, 0),
 	FORMAT(CLONE, clone, 40, KOBJC_CLONE_PARK),
 	FORMAT(ADOPT, header, 32, 0),
 	FORMAT(MAP_IMAGES, map_images, 48, 0),
@@ -56,10 +56,11 @@ static const struct kobjc_request_format formats[] = {
 	       KOBJC_METHOD_SET | KOBJC_METHOD_EXCHANGE),
 	FORMAT(NOTICE, notice, 568, 0),
 	FORMAT(INSPECT, inspect, 56, 0),
+	FORMAT(OBSERVE, observe, 40, 0),
 	FORMAT(TRACE, trace, 56, 0),
 };
 
-static_assert(sizeof(struct kobjc_reclaim) == 40);
+static_assert(sizeof(struct kobjc_reclaim) == 16);
 static_assert(sizeof(struct kobjc_image_desc) == 64);
 static_assert(sizeof(struct kobjc_class_desc) == 120);
 static_assert(sizeof(struct kobjc_category_desc) == 96);
@@ -89,6 +90,8 @@ static int run_locked(struct kobjc_runtime *rt, unsigned int command,
 		      union kobjc_request *request)
 {
 	switch (command) {
+	case KOBJC_IOC_EXTEND:
+		return kobjc_arena_extend(rt, &request->extend.extent);
 	case KOBJC_IOC_MAP_IMAGES:
 		return kobjc_map_images(rt, &request->map_images);
 	case KOBJC_IOC_UNMAP_IMAGE:
@@ -158,8 +161,10 @@ int kobjc_request_run(struct kobjc_runtime *rt, unsigned int command,
 {
 	int err = run(rt, command, request);
 
-	/* A cache or a notice that was done without leaves these behind. */
-	if (err != -E2BIG && request->header.limit) {
+	/* A cache or a notice that was done without leaves its limit behind. */
+	if (!err && request->header.limit) {
+		request->header.status |= KOBJC_STATUS_NO_ROOM;
+	} else if (err != -E2BIG && request->header.limit) {
 		request->header.limit = KOBJC_LIMIT_NONE;
 		request->header.culprit = 0;
 	}

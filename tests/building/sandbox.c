@@ -5,6 +5,7 @@
  */
 #include <fcntl.h>
 #include <linux/filter.h>
+#include <linux/landlock.h>
 #include <linux/seccomp.h>
 #include <objc/runtime.h>
 #include <stddef.h>
@@ -150,7 +151,7 @@ TEST(daemon_needs_no_right_to_the_device)
 	CHECK_QUIET(race_as_daemon);
 }
 
-/* Returns how many mappings of the device there are. The arena's pieces are one. */
+/* Returns how many mappings of the device there are. The arena has one here. */
 static int find_mappings(void **last)
 {
 	FILE *maps = fopen("/proc/self/maps", "re");
@@ -159,17 +160,8 @@ static int find_mappings(void **last)
 
 	REQUIRE(maps);
 	while (fgets(line, sizeof(line), maps)) {
-		size_t offset;
-		char *start;
-
-		if (!strstr(line, "/dev/kobjc"))
-			continue;
-		REQUIRE(sscanf(line, "%p-%*x %*s %zx", (void **)&start,
-			       &offset) == 2);
-		if (count && start - offset == *last)
-			continue;
-		*last = start;
-		count++;
+		if (strstr(line, "/dev/kobjc"))
+			count += sscanf(line, "%p", last);
 	}
 	fclose(maps);
 	return count;
@@ -301,20 +293,42 @@ TEST(the_documented_system_calls_are_enough)
 static void use_without_madvise(void)
 {
 	REFUSE(SYS_madvise);
-	closefrom(STDERR_FILENO + 1);
 	use_in_each_generation();
 }
 
-static void daemon_without_madvise(void)
+static void close_and_use_without_madvise(void)
 {
-	REFUSE(SYS_madvise);
-	run_as_daemon();
+	closefrom(STDERR_FILENO + 1);
+	use_without_madvise();
 }
 
-TEST(without_madvise_the_device_is_opened_again)
+TEST(only_a_closed_descriptor_needs_madvise)
 {
 	CHECK_QUIET(use_without_madvise);
-	CHECK_FATAL(daemon_without_madvise, "closed", "madvise()", "open()");
+	CHECK_FATAL(close_and_use_without_madvise, "closed", "madvise()");
+}
+
+static void use_in_landlock(void)
+{
+	const struct landlock_ruleset_attr nothing_allowed = {
+		.handled_access_fs = LANDLOCK_ACCESS_FS_READ_FILE,
+	};
+	long rules = syscall(SYS_landlock_create_ruleset, &nothing_allowed,
+			     sizeof(nothing_allowed), 0);
+
+	REQUIRE(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
+	REQUIRE(!syscall(SYS_landlock_restrict_self, rules, 0));
+	CHECK(open("/dev/kobjc", O_RDONLY) < 0 && errno == EACCES);
+	use_in_each_generation();
+}
+
+TEST(fork_works_in_a_landlock_sandbox)
+{
+	if (syscall(SYS_landlock_create_ruleset, NULL, 0,
+		    LANDLOCK_CREATE_RULESET_VERSION) < 0)
+		skip("this kernel has no Landlock");
+	else
+		CHECK_QUIET(use_in_landlock);
 }
 
 static void use_without_ioctl(void)

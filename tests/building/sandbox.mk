@@ -1,15 +1,19 @@
 # SPDX-License-Identifier: MIT
 #
-# One program in C, linked with each of the two libraries.
+# Programs in C, each linked with each of the two libraries.
 
-BUILDING_SANDBOXES := $(addprefix $(TEST_BUILD)/building/sandbox-,kobjc kobjc-gnu)
+# $(call both_libraries,NAME)
+both_libraries = $(addprefix $(TEST_BUILD)/building/$(1)-,kobjc kobjc-gnu)
 
-$(BUILDING_SANDBOXES): $(TEST_BUILD)/building/sandbox-%: tests/building/sandbox.c \
+define both_libraries_rule
+TESTS_UML += $(call both_libraries,$(1))
+TESTS_QEMU += $(TEST_BUILD)/building/$(1)-kobjc
+$(call both_libraries,$(1)): $(TEST_BUILD)/building/$(1)-%: tests/building/$(1).c \
 		tests/runtime/check.h | $(LIB_FILES) $(GNU_FILES)
-	$(call say,CC)
-	@mkdir -p $(@D)
-	$(Q)$(CC) -O2 $(TEST_FLAGS) $$($(PKG_CONFIG_KOBJC) --cflags-only-I $*) -o $@ $< \
-		$$($(PKG_CONFIG_KOBJC) --libs $*)
+	$$(call say,CC)
+	@mkdir -p $$(@D)
+	$$(Q)$$(CC) -O2 $$(TEST_FLAGS) $$$$($$(PKG_CONFIG_KOBJC) --cflags-only-I $$*) -o $$@ $$< \
+		$$$$($$(PKG_CONFIG_KOBJC) --libs $$*)
+endef
 
-TESTS_UML += $(BUILDING_SANDBOXES)
-TESTS_QEMU += $(firstword $(BUILDING_SANDBOXES))
+$(foreach name,growth sandbox,$(eval $(call both_libraries_rule,$(name))))

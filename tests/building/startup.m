@@ -232,7 +232,7 @@ static void ask_until_it_runs(void)
 	check_reason(strerror(ENOENT), "insmod");
 	reveal_device();
 	check_limit(RLIMIT_NOFILE, 3, strerror(EMFILE), "descriptor");
-	check_limit(RLIMIT_AS, 16 << 20, strerror(ENOMEM), "address space");
+	check_limit(RLIMIT_AS, 1 << 20, strerror(ENOMEM), "address space");
 	ask_whether_it_runs();
 	allocate();
 }
@@ -244,19 +244,14 @@ TEST(a_host_can_ask_why_not_and_ask_again)
 
 static void run_in_little_space(void)
 {
-	rlim_t limit = 256 << 20;
+	rlim_t limit = 64 << 20;
 
 	REQUIRE(!setrlimit(RLIMIT_AS, &(struct rlimit){ limit, limit }));
-	REQUIRE(!setenv("KOBJC_ARENA_MB", "256", 1));
-	check_reason(strerror(ENOMEM), "address space");
-	REQUIRE(!setenv("KOBJC_ARENA_MB", "much", 1));
-	check_reason("KOBJC_ARENA_MB", "from 1 to 2048");
-	REQUIRE(!unsetenv("KOBJC_ARENA_MB"));
 	use_everything();
 	CHECK_QUIET(allocate);
 }
 
-TEST(a_limit_on_address_space_gets_a_smaller_arena)
+TEST(it_fits_under_a_limit_on_address_space)
 {
 	chosen = 0;
 	CHECK_QUIET(run_in_little_space);

@@ -5,7 +5,7 @@
 
 programs=$KOBJC_BUILD/tests/debug
 export LD_LIBRARY_PATH=$KOBJC_BUILD/lib/kobjc/gnu
-# Their names take over 2 MiB, so the dumped part of the arena has to grow twice.
+# Their names take over 2 MiB, so the arena has to grow.
 MANY=10000
 
 # expect_core PROGRAM SELECTORS: the file "core" is of that program, as it aborts.
@@ -46,11 +46,11 @@ test_the_dump_of_a_child_that_makes_no_request() {
 
 test_gcore() {
 	rm -f core
-	expect_session --args "$programs/O0/shop" 1 abort <<-'END'
+	expect_session --args "$programs/O0/shop" $MANY abort <<-'END'
 		! run
 		! gcore core
 	END
-	expect_core "$programs/O0/shop" 1
+	expect_core "$programs/O0/shop" $MANY
 }
 
 run_cases

@@ -67,13 +67,13 @@ static bool is_explained(const struct call *call)
 		return may_realize(command) || command == KOBJC_IOC_LOAD ||
 		       command == KOBJC_IOC_METHOD_IMP;
 	case EEXIST:
+		return may_realize(command) || command == KOBJC_IOC_EXTEND;
 	case ELOOP:
 		return may_realize(command);
 	case EOVERFLOW:
 		return command == KOBJC_IOC_SET_SUPERCLASS;
 	case EBUSY:
 		return command == KOBJC_IOC_CREATE ||
-		       command == KOBJC_IOC_ATTACH ||
 		       command == KOBJC_IOC_DISPOSE_PAIR ||
 		       command == KOBJC_IOC_TRACE;
 	case ESRCH:
@@ -82,8 +82,6 @@ static bool is_explained(const struct call *call)
 		return command == KOBJC_IOC_LOOKUP;
 	case EALREADY:
 		return command == KOBJC_IOC_REGISTER_PAIR;
-	case ESTALE:
-		return command == KOBJC_IOC_ATTACH && call->wanted;
 	default:
 		/* The rest come only where the step has asked for them. */
 		return false;
@@ -128,9 +126,11 @@ void check_errno(const struct call *call)
 		check(is_explained(call), "%s without cause", name);
 	else
 		check(!call->result || call->command == KOBJC_IOC_CLONE ||
-			      call->command == KOBJC_IOC_TRACE,
+			      call->command == KOBJC_IOC_TRACE ||
+			      call->command == KOBJC_IOC_OBSERVE,
 		      "it returned %d", call->result);
 	check(!call->reply.header.limit || call->error == E2BIG ||
+		      call->reply.header.status & KOBJC_STATUS_NO_ROOM ||
 		      call->error == EFAULT || call->disturbed,
 	      "%s names limit %u", name, call->reply.header.limit);
 }

@@ -19,14 +19,14 @@ static void spoil_descriptor(struct call *call, struct kobjc_header *header)
 	unsigned int command = call->command;
 
 	/* These bring their own file descriptors. */
-	if (command == KOBJC_IOC_CREATE || command == KOBJC_IOC_ATTACH ||
-	    command == KOBJC_IOC_ADOPT)
+	if (command == KOBJC_IOC_CREATE || command == KOBJC_IOC_ADOPT)
 		return;
 
 	if (one_in(3)) {
 		call->fd = runtime.blank;
 		overrule(call, ENXIO);
-	} else if (command == KOBJC_IOC_INSPECT || command == KOBJC_IOC_TRACE) {
+	} else if (command == KOBJC_IOC_INSPECT || command == KOBJC_IOC_TRACE ||
+		   command == KOBJC_IOC_OBSERVE) {
 		header->cookie = wild_word();
 	} else if (runtime.clone.fd >= 0 && one_in(2)) {
 		call->fd = runtime.clone.fd;

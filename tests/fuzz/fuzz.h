@@ -289,6 +289,7 @@ extern struct runtime runtime;
 
 int open_device(void);
 void open_runtime(void);
+void measure_arena(void);
 void switch_to_clone(void);
 void close_runtime(void);
 bool is_witness(uint64_t address);
@@ -311,6 +312,8 @@ void check_trace(const struct view *view);
 void close_trace(void);
 
 /* reclaim.c: a file descriptor from the arena's mapping */
+
+extern struct kobjc_reclaim mailbox;
 
 void reclaim_descriptor(struct call *call);
 

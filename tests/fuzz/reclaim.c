@@ -6,22 +6,7 @@
 
 #define UNANSWERED INT32_MIN
 
-static void spoil_request(struct kobjc_reclaim *request)
-{
-	switch (choose(4)) {
-	case 0:
-		request->header.size ^= 1U << choose(32);
-		break;
-	case 1:
-		request->header.flags = 1U << choose(32);
-		break;
-	case 2:
-		request->header.cookie ^= 1ULL << choose(64);
-		break;
-	default:
-		request->reserved = 1U << choose(32);
-	}
-}
+struct kobjc_reclaim mailbox;
 
 static int lowest_free_descriptor(void)
 {
@@ -33,33 +18,26 @@ static int lowest_free_descriptor(void)
 
 void reclaim_descriptor(struct call *call)
 {
-	struct kobjc_reclaim *request = (void *)(ARENA + runtime.arena_size);
 	size_t length = 1 + choose(runtime.arena_size);
 	bool is_sound = !one_in(3);
 	int lowest;
 
 	end_wait();
 	lowest = lowest_free_descriptor();
-	if (runtime.arena_size > KOBJC_ARENA_PIECE)
-		MUST(madvise((void *)ARENA, KOBJC_ARENA_PIECE << choose(4),
-			     MADV_RANDOM));
-	MUST(mmap(request, PAGE, PROT_READ | PROT_WRITE,
-		  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0));
-	request->header.size = sizeof(*request);
-	request->header.cookie = runtime.own.cookie;
-	request->fd = UNANSWERED;
-	if (!is_sound)
-		spoil_request(request);
+	mailbox = (struct kobjc_reclaim){ runtime.own.cookie, UNANSWERED, 0 };
+	if (!is_sound && one_in(2))
+		mailbox.cookie ^= 1ULL << choose(64);
+	else if (!is_sound)
+		mailbox.reserved = 1U << choose(32);
 
 	MUST(madvise((void *)ARENA, length, MADV_WILLNEED));
-	check(request->fd == (is_sound ? lowest : UNANSWERED),
+	check(mailbox.fd == (is_sound ? lowest : UNANSWERED),
 	      "a %s request to reclaim gave %d", is_sound ? "sound" : "bad",
-	      request->fd);
-	if (request->fd >= 0) {
-		MUST(dup2(request->fd, runtime.own.fd));
-		close(request->fd);
+	      mailbox.fd);
+	if (mailbox.fd >= 0) {
+		MUST(dup2(mailbox.fd, runtime.own.fd));
+		close(mailbox.fd);
 	}
 	check(lowest_free_descriptor() == lowest,
 	      "a request to reclaim has left a file descriptor open");
-	MUST(munmap(request, PAGE));
 }

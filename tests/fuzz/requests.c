@@ -11,9 +11,8 @@ static void build_create(struct call *call)
 		call->fd = runtime.blank;
 	request->header.flags = choose(4);
 	request->abi_version = spoil() ? wild_count() : KOBJC_ABI_VERSION;
-	request->reserved = choose_reserved(call);
 	request->arena = spoil() ? wild_word() : ARENA;
-	request->arena_size = 1ULL << (spoil() ? choose(64) : 20);
+	request->arena_size = 1U << (spoil() ? choose(32) : 20);
 	request->miss_imp = choose_imp();
 	request->forward_imp = choose_imp();
 	request->nop_imp = choose_imp();
@@ -27,30 +26,49 @@ static void build_create(struct call *call)
 /* It may have been given a runtime even if the reply was lost. */
 static void renew_blank(const struct call *call)
 {
-	if (call->command == KOBJC_IOC_ATTACH && !call->error) {
-		end_wait();
-		MUST(dup2(runtime.blank, runtime.own.fd));
-	}
 	close(runtime.blank);
 	runtime.blank = open_device();
 }
 
-static void build_attach(struct call *call)
+/* The whole range is mapped already, so an extent need only follow the last. */
+static void build_extend(struct call *call)
 {
-	struct kobjc_attach *request = &call->request.attach;
+	struct kobjc_extent *extent = &call->request.extend.extent;
 
-	request->arena = ARENA + choose(runtime.arena_size);
+	extent->address = ARENA + runtime.arena_size;
+	extent->offset = runtime.arena_size;
+	extent->size = (4 + choose(8)) * KOBJC_ARENA_GRANULE;
 	if (spoil()) {
-		request->arena = one_in(2) ? short_name(0) : ARENA - 1;
-		must_give(call, ENOENT);
+		extent->offset ^= 1U << choose(32);
+		must_give(call, EEXIST);
 	} else if (spoil()) {
-		request->header.cookie++;
-		must_give(call, ESTALE);
+		extent->address -= 1 + choose(runtime.arena_size);
+		must_give(call, ANY_ERROR);
 	} else if (spoil()) {
-		must_give(call, EBUSY);
-		return;
+		extent->size = wild_count() | 1;
+		must_give(call, ANY_ERROR);
 	}
-	call->fd = runtime.blank;
+}
+
+static void finish_extend(const struct call *call)
+{
+	measure_arena();
+}
+
+static void build_observe(struct call *call)
+{
+	call->request.observe.memory_fd = wild_count();
+	call->request.observe.reserved = choose_reserved(call);
+}
+
+static void finish_observe(const struct call *call)
+{
+	static struct view view;
+
+	if (call->error)
+		return;
+	take_view(&view, call->result, false);
+	close(call->result);
 }
 
 static void build_nothing(struct call *call)
@@ -480,7 +498,8 @@ static void end_thread(struct call *call)
 const struct kind kinds[] = {
 	KIND(MAP_IMAGES, map_images, 14, build_map_images, NULL),
 	KIND(CREATE, create, 1, build_create, renew_blank),
-	KIND(ATTACH, attach, 1, build_attach, renew_blank),
+	KIND(EXTEND, extend, 1, build_extend, finish_extend),
+	KIND(OBSERVE, observe, 1, build_observe, finish_observe),
 	KIND(CLONE, clone, 4, build_clone, finish_clone),
 	KIND(ADOPT, header, 2, build_adopt, finish_adopt),
 	KIND(UNMAP_IMAGE, unmap_image, 4, build_unmap_image, NULL),

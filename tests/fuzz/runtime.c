@@ -11,6 +11,8 @@
 #define MEMORY_CAP "/sys/module/kobjc/parameters/max_memory_mb"
 #define WITNESS 0x77177e55000
 #define WITNESS_IMP 0x77177e55
+/* Room for the largest first extent, and all that can follow it. */
+#define ARENA_ROOM (80 << 20)
 #define FIRST_SELECTORS 12
 
 struct runtime runtime;
@@ -31,10 +33,20 @@ bool is_witness(uint64_t address)
 	return address == WITNESS;
 }
 
+void measure_arena(void)
+{
+	const struct kobjc_arena_header *header = (void *)ARENA;
+
+	runtime.arena_size = 0;
+	for (int i = 0; i < KOBJC_MAX_EXTENTS; i++)
+		runtime.arena_size += header->extents[i].size;
+}
+
 static void map_arena(void)
 {
-	MUST(mmap((void *)ARENA, runtime.arena_size, PROT_READ,
-		  MAP_SHARED | MAP_FIXED, runtime.own.fd, 0));
+	MUST(mmap((void *)ARENA, ARENA_ROOM, PROT_READ, MAP_SHARED | MAP_FIXED,
+		  runtime.own.fd, 0));
+	measure_arena();
 }
 
 /* A low cap can be reached, and keeps a large count from taking long. */
@@ -47,6 +59,7 @@ static void create(void)
 		.header.flags = choose(4),
 		.abi_version = KOBJC_ABI_VERSION,
 		.arena = ARENA,
+		.mailbox = address_of(&mailbox),
 		.miss_imp = MISS_IMP,
 		.forward_imp = FORWARD_IMP,
 		.nop_imp = NOP_IMP,
@@ -68,7 +81,6 @@ static void create(void)
 	write_setting(MEMORY_CAP, usual_cap);
 	must(result, "KOBJC_IOC_CREATE");
 	runtime.own.cookie = request.header.cookie;
-	runtime.arena_size = request.arena_size;
 }
 
 static void map_witness(void)
@@ -153,7 +165,7 @@ void switch_to_clone(void)
 void close_runtime(void)
 {
 	end_wait();
-	MUST(munmap((void *)ARENA, runtime.arena_size));
+	MUST(munmap((void *)ARENA, ARENA_ROOM));
 	close(runtime.own.fd);
 	close(runtime.blank);
 	close_trace();

@@ -40,7 +40,7 @@ static u32 alloc_table(unsigned int order)
 	u32 offset;
 
 	MUST(kobjc_lock(fake.rt, &fake.reply.header));
-	offset = kobjc_arena_alloc_table(fake.rt, order);
+	offset = kobjc_arena_alloc_table(fake.rt, 1U << order);
 	kobjc_unlock(fake.rt);
 	return offset;
 }
@@ -53,7 +53,7 @@ static void table_may_be_larger_than_a_granule(struct kunit *test)
 	u32 end = large + kobjc_table_size(1U << order);
 
 	KUNIT_ASSERT_NE(test, large, 0);
-	KUNIT_EXPECT_EQ(test, kobjc_table_buckets(table), 1U << order);
+	KUNIT_EXPECT_EQ(test, table->mask, GRANULE - sizeof(table->buckets[0]));
 	KUNIT_EXPECT_LE(test, end, fake.rt->arena.used);
 	KUNIT_EXPECT_TRUE(test, small && (small < large || small >= end));
 }
@@ -64,24 +64,89 @@ static void tables_leave_the_last_quarter_to_selectors(struct kunit *test)
 	char filler = 'A';
 	int tables = 0;
 
-	settings.arena_size = KOBJC_MIN_ARENA;
+	settings.arena_size = KOBJC_MIN_EXTENT;
 	MUST(fake_create(&settings, SZ_64M));
 	fake_class("Root", NULL, "-a");
 	fake_map();
 	fake_realize("Root");
 
-	while (alloc_table(8) || alloc_table(KOBJC_MIN_TABLE_ORDER))
+	while (alloc_table(8) || alloc_table(2))
 		KUNIT_ASSERT_LT(test, ++tables, SZ_1K);
-	KUNIT_EXPECT_EQ(test, fake.rt->arena.used, KOBJC_MIN_ARENA / 4 * 3);
+	KUNIT_EXPECT_EQ(test, fake.rt->arena.used, KOBJC_MIN_EXTENT / 4 * 3);
 
 	while (!get_selector(fake_long_name(KOBJC_MAX_NAME, filler), 0))
 		KUNIT_ASSERT_LT(test, ++filler, 'z');
 	EXPECT_LIMIT(get_selector(fake_long_name(KOBJC_MAX_NAME, filler), 0),
-		     ARENA, KOBJC_MIN_ARENA);
-	KUNIT_EXPECT_EQ(test, fake.rt->arena.used, KOBJC_MIN_ARENA);
+		     ARENA, KOBJC_MIN_EXTENT);
+	KUNIT_EXPECT_EQ(test, fake.rt->arena.used, KOBJC_MIN_EXTENT);
 
 	EXPECT_SEND("Root", "-a", "Root-a");
 	KUNIT_EXPECT_EQ(test, fake.reply.lookup.table, 0);
+}
+
+static int extend(u64 address, u32 size)
+{
+	return ASK(EXTEND, extend,
+		   .extent = { address, fake.rt->arena.size, size });
+}
+
+static void no_table_spans_two_extents(struct kunit *test)
+{
+	const unsigned int order =
+		ilog2(2 * GRANULE / sizeof(struct kobjc_bucket));
+	struct kobjc_create settings = fake_settings();
+
+	/* Two granules are in use, and the table needs three. */
+	settings.arena_size = 4 * GRANULE;
+	MUST(fake_create(&settings, SZ_64M));
+	KUNIT_EXPECT_EQ(test, alloc_table(order), 0);
+	MUST(extend(FAKE_ARENA - SZ_2M, SZ_1M));
+	KUNIT_EXPECT_EQ(test, alloc_table(order), 4 * GRANULE);
+}
+
+static void later_extents_hold_selectors_and_tables(struct kunit *test)
+{
+	struct kobjc_create settings = fake_settings();
+	const u64 second = FAKE_ARENA - SZ_2M;
+	char filler = 'A';
+
+	settings.arena_size = KOBJC_MIN_EXTENT;
+	MUST(fake_create(&settings, SZ_64M));
+	while (alloc_table(8) || alloc_table(2))
+		;
+	while (!get_selector(fake_long_name(KOBJC_MAX_NAME, filler), 0))
+		filler++;
+	MUST(extend(second, SZ_1M));
+	MUST(get_selector(fake_long_name(KOBJC_MAX_NAME, filler), 0));
+
+	fake_class("Root", NULL, "-a");
+	fake_map();
+	KUNIT_EXPECT_LT(test, fake_selector("a") - second, SZ_1M);
+	EXPECT_SEND("Root", "-a", "Root-a");
+	KUNIT_EXPECT_LT(test, fake.reply.lookup.table - second, SZ_1M);
+	EXPECT_TEXT(fake_text(fake_probe(fake.reply.lookup.table,
+					 fake_selector("a"))),
+		    "Root-a");
+}
+
+/* As if a fault elsewhere in the kernel had let the process write there. */
+static void no_bound_is_read_back_from_a_table(struct kunit *test)
+{
+	u64 table;
+
+	fake_class("Root", NULL, "-a");
+	fake_map();
+	MUST(fake_allocate("Gone", "Root"));
+	EXPECT_SEND("Gone", "-a", "Root-a");
+	table = fake.reply.lookup.table;
+	memset(fake_at(table), 0xff, sizeof(struct kobjc_table));
+
+	MUST(ASK(FLUSH, subject));
+	EXPECT_SEND("Gone", "-a", "Root-a");
+	EXPECT_SEND("Gone", "-absent", "(forward)");
+	MUST(ASK(DISPOSE_PAIR, subject, .cls = sym("Gone")));
+	EXPECT_SEND("Root", "-a", "Root-a");
+	KUNIT_EXPECT_EQ(test, fake_record("Root")->buckets, KOBJC_MIN_BUCKETS);
 }
 
 /* Says which generations have grown since @seen, and brings that up to date. */
@@ -128,6 +193,9 @@ static struct kunit_case arena_cases[] = {
 	KUNIT_CASE(grows_by_zeroed_contiguous_chunks),
 	KUNIT_CASE(table_may_be_larger_than_a_granule),
 	KUNIT_CASE(tables_leave_the_last_quarter_to_selectors),
+	KUNIT_CASE(no_table_spans_two_extents),
+	KUNIT_CASE(later_extents_hold_selectors_and_tables),
+	KUNIT_CASE(no_bound_is_read_back_from_a_table),
 	KUNIT_CASE(generations_grow_with_changes_only),
 	{}
 };

@@ -251,7 +251,8 @@ static void sends_go_uncached_without_memory(struct kunit *test)
 
 	EXPECT_SEND("Other", "-b", "Root-b");
 	KUNIT_EXPECT_EQ(test, fake.reply.lookup.table, 0);
-	KUNIT_EXPECT_EQ(test, fake.reply.header.limit, KOBJC_LIMIT_NONE);
+	KUNIT_EXPECT_EQ(test, fake.reply.header.status, KOBJC_STATUS_NO_ROOM);
+	KUNIT_EXPECT_EQ(test, fake.reply.header.limit, KOBJC_LIMIT_MEMORY);
 
 	for (i = 0; i < 8; i++)
 		EXPECT_SEND("Leaf", numbered(i), "(forward)");

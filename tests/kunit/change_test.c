@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Classes that are made, changed and disposed of at run time. */
 
+#include "class/table.h"
 #include "fake.h"
 
 static void map_family(void)
@@ -82,13 +83,14 @@ static void name_taken_meanwhile_gives_a_notice(struct kunit *test)
 	EXPECT_TEXT(fake_text(fake.reply.get_class.info.cls), "Compiled");
 }
 
-static void disposal_gives_back_all_but_selectors(struct kunit *test)
+static void disposal_gives_back_all_but_selectors_and_a_cache(struct kunit *test)
 {
 	unsigned long bytes;
 	int round;
 
 	fake_selector("a");
-	bytes = fake.rt->stats.bytes;
+	/* The second round reuses the first one's. */
+	bytes = fake.rt->stats.bytes + sizeof(struct kobjc_cache);
 	for (round = 0; round < 2; round++) {
 		MUST(fake_allocate("Pair", NULL));
 		EXPECT_SEND("Pair", "+a", "(forward)");
@@ -172,7 +174,7 @@ static struct kunit_case pair_cases[] = {
 	KUNIT_CASE(pair_works_at_once_and_is_named_later),
 	KUNIT_CASE(allocate_and_register_refusals),
 	KUNIT_CASE(name_taken_meanwhile_gives_a_notice),
-	KUNIT_CASE(disposal_gives_back_all_but_selectors),
+	KUNIT_CASE(disposal_gives_back_all_but_selectors_and_a_cache),
 	KUNIT_CASE(disposal_refusals),
 	KUNIT_CASE(dead_initializer_does_not_prevent_disposal),
 	KUNIT_CASE(duplicate_shares_the_metaclass_only),

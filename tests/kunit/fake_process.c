@@ -52,8 +52,10 @@ static void *heap_at(u64 address, size_t size)
 /* Returns NULL where nothing is mapped. Any thread may call it. */
 void *fake_at(u64 address)
 {
-	if (address >= FAKE_ARENA && address - FAKE_ARENA < KOBJC_MAX_ARENA)
-		return kobjc_arena_at(&fake.rt->arena, address - FAKE_ARENA);
+	u32 offset = kobjc_arena_offset(&fake.rt->arena, address);
+
+	if (offset || address == FAKE_ARENA)
+		return kobjc_arena_at(&fake.rt->arena, offset);
 	return heap_at(address, 1);
 }
 
@@ -180,7 +182,7 @@ struct kobjc_create fake_settings(void)
 	};
 }
 
-KUNIT_DEFINE_ACTION_WRAPPER(put_handle, kobjc_handle_put,
+KUNIT_DEFINE_ACTION_WRAPPER(put_handle, kobjc_handle_free,
 			    struct kobjc_handle *);
 KUNIT_DEFINE_ACTION_WRAPPER(free_heap, vfree, void *);
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Fork: what the two sides share, and the copy that parts them. */
 
+#include <linux/jhash.h>
 #include <linux/mman.h>
 
-#include "base/reader.h"
 #include "fake.h"
 
 /* Goes on as the child, on the case's own thread. Returns the parent. */
@@ -114,7 +114,7 @@ static void child_is_the_parents_twin(struct kunit *test)
 	expect_twins(parent, fake.clone);
 }
 
-/* Enough of them to fill several blocks of entries, and part of another. */
+/* Enough of them for their table to have grown. */
 static void child_finds_every_selector_by_name(struct kunit *test)
 {
 	const unsigned int count = 600;
@@ -223,40 +223,110 @@ static struct kunit_case clone_cases[] = {
 
 FAKE_SUITE(clone);
 
-static void misses_fill_the_caches_of_both_sides(struct kunit *test)
+/* Every class is initialized. Sub has a table, and Root has none. */
+static void map_warm_family(void)
 {
-	struct kobjc_handle *parent;
-	u64 table;
-
-	fake_class("Root", NULL, "-a");
+	fake_class("Root", NULL, "-a -c");
 	fake_class("Sub", "Root", "-b");
 	fake_map();
-	fake_selector("absent");
-	EXPECT_SEND("Sub", "+absent", "(forward)");
-	parent = fork_process();
-
-	EXPECT_SEND("Sub", "-a", "Root-a");
 	EXPECT_SEND("Sub", "-b", "Sub-b");
-	EXPECT_SEND("Sub", "-absent", "(forward)");
-	table = fake.reply.lookup.table;
-	KUNIT_EXPECT_EQ(test, sharers(), 2);
-
-	fake_use(parent);
-	EXPECT_TEXT(fake_text(fake_probe(table, fake_selector("a"))), "Root-a");
-	EXPECT_TEXT(fake_text(fake_probe(table, fake_selector("absent"))),
-		    "(forward)");
+	fake_selector("absent");
 }
 
-/* Its store would go to one arena alone, while a sender may be in both. */
-static void copy_overtakes_the_other_sides_reader(struct kunit *test)
+/* Of what a write to the runtime itself or to the arena would change. */
+static u32 hash_bytes(struct kobjc_runtime *rt)
+{
+	u32 hash = jhash(rt, sizeof(*rt), 0), offset;
+
+	for (offset = 0; offset < rt->arena.used; offset += KOBJC_ARENA_GRANULE)
+		hash = jhash(kobjc_arena_at(&rt->arena, offset),
+			     KOBJC_ARENA_GRANULE, hash);
+	return hash;
+}
+
+/* A request that took the lock, as a slow sharer's would, could not end here. */
+static void sharers_neither_write_nor_lock(struct kunit *test)
 {
 	struct kobjc_runtime *shared = fake.rt;
-	struct kobjc_reader reader;
+	struct kobjc_handle *parent;
+	u32 bytes, digest;
 
-	fork_process();
-	KUNIT_ASSERT_TRUE(test, kobjc_reader_start(shared, &reader));
+	map_warm_family();
+	digest = fake_digest();
+	parent = fork_process();
+	bytes = hash_bytes(shared);
+
+	fake.thread = fake_thread_start();
+	mutex_lock_nested(&shared->lock, SINGLE_DEPTH_NESTING);
+	EXPECT_SEND("Sub", "-a", "Root-a");
+	EXPECT_SEND("Sub", "-absent", "(forward)");
+	EXPECT_SEND("Root", "-c", "Root-c");
+	EXPECT_TEXT(fake_list("Sub", KOBJC_LIST_METHODS), "Sub-b");
+	KUNIT_EXPECT_EQ(test, sharers(), 2);
 	unshare();
-	KUNIT_EXPECT_FALSE(test, kobjc_reader_is_valid(shared, &reader));
+	mutex_unlock(&shared->lock);
+
+	/* The count of references is part of the hash. */
+	fake.thread = NULL;
+	fake_use(parent);
+	MUST(ASK(CLONE, clone));
+	KUNIT_EXPECT_EQ(test, fake_digest(), digest);
+	KUNIT_EXPECT_EQ(test, hash_bytes(shared), bytes);
+}
+
+static const char *cached(const char *selector)
+{
+	u64 table = fake.reply.lookup.table;
+
+	return fake_text(fake_probe(table, fake_selector(selector)));
+}
+
+static void childs_repeated_miss_earns_a_copy(struct kunit *test)
+{
+	map_warm_family();
+	fork_process();
+	EXPECT_SEND("Sub", "-a", "Root-a");
+	KUNIT_EXPECT_EQ(test, sharers(), 2);
+	EXPECT_SEND("Sub", "-a", "Root-a");
+	EXPECT_TEXT(cached("a"), "Root-a");
+	KUNIT_EXPECT_EQ(test, sharers(), 1);
+}
+
+static void childs_many_misses_earn_a_copy(struct kunit *test)
+{
+	unsigned int sends;
+
+	map_warm_family();
+	for (sends = 0; sends < 300; sends++)
+		fake_selector(fake_text(fake_symbol("m%u", sends)));
+	fork_process();
+	for (sends = 0; sharers() == 2 && sends < 300; sends++)
+		fake_send("Sub", fake_text(fake_symbol("-m%u", sends)));
+	KUNIT_EXPECT_GT(test, sends, 100);
+	KUNIT_EXPECT_EQ(test, sharers(), 1);
+}
+
+static void parents_miss_is_cached_at_once(struct kunit *test)
+{
+	map_warm_family();
+	MUST(ASK(CLONE, clone));
+	EXPECT_SEND("Sub", "-a", "Root-a");
+	EXPECT_TEXT(cached("a"), "Root-a");
+}
+
+static void miss_does_without_a_copy_that_fails(struct kunit *test)
+{
+	map_warm_family();
+	MUST(ASK(CLONE, clone));
+	fake.rt->max_bytes = fake.rt->stats.bytes - 1;
+
+	EXPECT_SEND("Sub", "-a", "Root-a");
+	KUNIT_EXPECT_EQ(test, fake.reply.header.status, KOBJC_STATUS_NO_ROOM);
+	/* It is not tried again at each send. */
+	EXPECT_SEND("Sub", "-a", "Root-a");
+	EXPECT_SEND("Sub", "-a", "Root-a");
+	KUNIT_EXPECT_EQ(test, fake.reply.header.status, 0);
+	KUNIT_EXPECT_EQ(test, sharers(), 2);
 }
 
 static void first_use_stays_on_its_side(struct kunit *test)
@@ -351,30 +421,6 @@ static void one_side_cannot_waive_the_others_resolver(struct kunit *test)
 	KUNIT_EXPECT_TRUE(test, send_calls_resolver());
 }
 
-/* The waiver also outlasts a copy. */
-static void sides_that_inherit_a_waiver_keep_sharing(struct kunit *test)
-{
-	map_resolver();
-	skip_resolvers("a");
-	fork_process();
-	unshare();
-	fork_process();
-	skip_resolvers("absent");
-	KUNIT_EXPECT_EQ(test, sharers(), 2);
-}
-
-static void many_uncached_failures_earn_a_copy(struct kunit *test)
-{
-	unsigned int sends = 0;
-
-	map_resolver();
-	fork_process();
-	while (send_calls_resolver())
-		KUNIT_ASSERT_LT(test, ++sends, 1000);
-	KUNIT_EXPECT_GT(test, sends, 100);
-	KUNIT_EXPECT_EQ(test, sharers(), 1);
-}
-
 static void last_sharer_has_its_failures_cached(struct kunit *test)
 {
 	struct kobjc_handle *parent;
@@ -453,14 +499,15 @@ static void failed_copy_leaves_the_runtime_shared(struct kunit *test)
 }
 
 static struct kunit_case sharing_cases[] = {
-	KUNIT_CASE(misses_fill_the_caches_of_both_sides),
-	KUNIT_CASE(copy_overtakes_the_other_sides_reader),
+	KUNIT_CASE(sharers_neither_write_nor_lock),
+	KUNIT_CASE(childs_repeated_miss_earns_a_copy),
+	KUNIT_CASE(childs_many_misses_earn_a_copy),
+	KUNIT_CASE(parents_miss_is_cached_at_once),
+	KUNIT_CASE(miss_does_without_a_copy_that_fails),
 	KUNIT_CASE(first_use_stays_on_its_side),
 	KUNIT_CASE(last_sharer_changes_it_in_place),
 	KUNIT_CASE(each_side_hears_from_its_own_resolver),
 	KUNIT_CASE(one_side_cannot_waive_the_others_resolver),
-	KUNIT_CASE(sides_that_inherit_a_waiver_keep_sharing),
-	KUNIT_CASE(many_uncached_failures_earn_a_copy),
 	KUNIT_CASE(last_sharer_has_its_failures_cached),
 	KUNIT_CASE(notices_stay_with_the_parent),
 	KUNIT_CASE(sharing_resumes_once_initialize_is_over),

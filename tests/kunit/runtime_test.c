@@ -17,16 +17,14 @@ static void senseless_settings_are_refused(struct kunit *test)
 			-EPROTONOSUPPORT);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(abi_version, KOBJC_ABI_VERSION + 1),
 			-EPROTONOSUPPORT);
-	KUNIT_EXPECT_EQ(test, CREATE_WITH(reserved, 1), -EINVAL);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(arena, 0), -EINVAL);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(arena, FAKE_ARENA + 1), -EINVAL);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(arena, PAGE_MASK), -EINVAL);
-	KUNIT_EXPECT_EQ(test, CREATE_WITH(arena_size, KOBJC_MIN_ARENA / 2),
+	KUNIT_EXPECT_EQ(test, CREATE_WITH(arena_size, KOBJC_MIN_EXTENT / 2),
 			-EINVAL);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(arena_size, SZ_1M + 1), -EINVAL);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(miss_imp, sym("(forward)")), -EINVAL);
-	EXPECT_LIMIT(CREATE_WITH(arena_size, 2ULL * KOBJC_MAX_ARENA), ARENA,
-		     KOBJC_MAX_ARENA);
+	EXPECT_LIMIT(CREATE_WITH(arena_size, U32_MAX), ARENA, KOBJC_MAX_ARENA);
 	MUST(CREATE_WITH(arena_size, KOBJC_MAX_ARENA));
 }
 

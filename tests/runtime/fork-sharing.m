@@ -4,7 +4,7 @@
 
 #include "root.h"
 
-#define WORKERS 16
+#define WORKERS 4
 #define CLASSES 20
 #define METHODS 100
 
@@ -43,33 +43,41 @@ static void ask_questions(void)
 	CHECK_EQ(count, METHODS);
 }
 
-static int ready[2], released[2];
-
-static _Noreturn void work(void)
+static void check_warm_after(int rounds)
 {
 	long entries;
-	char byte;
 
-	send_everything();
-	ask_questions();
-	close(released[1]);
-	close(ready[1]);
-	REQUIRE(!read(released[0], &byte, 1));
-
-	/* Another worker may have moved a table since, which costs one miss. */
-	send_everything();
+	while (rounds--)
+		send_everything();
 	entries = kernel_entries();
 	send_everything();
 	CHECK_EQ(kernel_entries(), entries);
+}
+
+static int ready[2], released[2];
+
+/* Its first misses go uncached, so it takes a second round. */
+static _Noreturn void work(void)
+{
+	char byte;
+
+	ask_questions();
+	CHECK(runtime_count("sharers") > 1);
+	check_warm_after(2);
+	close(released[1]);
+	close(ready[1]);
+	REQUIRE(!read(released[0], &byte, 1));
 	exit(0);
 }
 
-TEST(workers_that_miss_share_one_runtime_and_get_warm)
+TEST(workers_get_warm_in_their_own_room)
 {
+	long cache_bytes;
 	int status;
 	char byte;
 
 	make_objects();
+	cache_bytes = runtime_count("cache-bytes");
 	REQUIRE(!pipe(ready) && !pipe(released) && !fflush(stdout));
 	for (int i = 0; i < WORKERS; i++)
 		if (!fork())
@@ -77,11 +85,23 @@ TEST(workers_that_miss_share_one_runtime_and_get_warm)
 
 	close(ready[1]);
 	REQUIRE(!read(ready[0], &byte, 1));
-	CHECK_EQ(runtime_count("sharers"), WORKERS + 1);
+	CHECK_EQ(runtime_count("cache-bytes"), cache_bytes);
 	close(released[1]);
 	for (int i = 0; i < WORKERS; i++)
 		CHECK(wait(&status) > 0 && !status);
-	CHECK_EQ(runtime_count("sharers"), 1);
+}
+
+TEST(a_living_child_leaves_its_parent_as_fast_as_before)
+{
+	pid_t child;
+
+	make_objects();
+	child = fork();
+	if (!child)
+		pause();
+	check_warm_after(1);
+	kill(child, SIGKILL);
+	CHECK_EQ(waitpid(child, NULL, 0), child);
 }
 
 static void miss_and_exec(void)

@@ -70,6 +70,49 @@ TEST(miss_neither_waits_nor_leaves_the_child_a_table)
 	CHECK(words[2] != table);
 }
 
+@interface Guessed : Root
+@end
+@implementation Guessed
+- (long)value
+{
+	return 1;
+}
+@end
+
+/* As kobjc-inline emits it. */
+static struct {
+	Class cls;
+	void *words[3];
+} guard;
+
+void _objc_update_guard(void *guard, Class cls, SEL sel, IMP guess,
+			IMP other_guess);
+
+static void send_through_guard(void)
+{
+	Class cls = object_getClass(subject);
+
+	CHECK_EQ([subject value], 1);
+	_objc_update_guard(&guard, cls, @selector(value),
+			   class_getMethodImplementation(cls, @selector(value)),
+			   NULL);
+}
+
+static void find_guard_unarmed(void)
+{
+	CHECK_EQ(guard.cls, Nil);
+}
+
+/* The child may put another selector into the bucket that the parent has filled. */
+TEST(guard_is_not_pointed_at_a_bucket)
+{
+	subject = [Guessed new];
+	CHECK_EQ([subject value], 1);
+	CHECK(!fork_around(send_through_guard, find_guard_unarmed));
+	send_through_guard();
+	CHECK_EQ(guard.cls, [Guessed class]);
+}
+
 @interface Late : Root
 @end
 @implementation Late

@@ -48,7 +48,7 @@ test_wrong_usage() {
 }
 
 test_without_the_module_it_says_what_to_do() {
-	[[ ! -e /dev/kobjc && ! -e /sys/class/misc/kobjc ]] ||
+	[[ ! -e /dev/kobjc && ! -e /sys/class/kobjc ]] ||
 		skip 'this machine has the module'
 
 	expect_status 1 kobjc ps

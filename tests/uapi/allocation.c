@@ -111,7 +111,8 @@ static int run_trial(struct call call, long nth)
 		CHECK_EQ(outcome(call, result).digest, expected.digest);
 	} else if (result == -EFAULT && reply.header.status != UNREAD &&
 		   !reply.header.culprit && call.command != KOBJC_IOC_CLONE &&
-		   call.command != KOBJC_IOC_TRACE) {
+		   call.command != KOBJC_IOC_TRACE &&
+		   call.command != KOBJC_IOC_OBSERVE) {
 		/* The reply alone was lost. */
 		CHECK_EQ(outcome(call, 0).digest, expected.digest);
 	} else {
@@ -172,7 +173,7 @@ static void fail_in_turn(enum allocator allocator, make_fn *make,
 static bool allocates(unsigned long command)
 {
 	switch (command) {
-	case KOBJC_IOC_ATTACH:
+	case KOBJC_IOC_EXTEND:
 	case KOBJC_IOC_ADOPT:
 	case KOBJC_IOC_UNMAP_IMAGE:
 	case KOBJC_IOC_GET_SELECTOR:

@@ -94,6 +94,7 @@ static void trace_in_cgroup(void)
 {
 	long before;
 
+	runtime.fd = open_observer(getppid());
 	join_cgroup();
 	before = charged();
 	CHECK(SEND(TRACE, trace, .buffer_size = GROWTH) > 0);

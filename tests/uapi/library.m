@@ -167,18 +167,11 @@ static void register_too_many(void)
 	sel_registerName("oneMore");
 }
 
-static void fill_arena(void)
-{
-	for (unsigned int i = 0; i < LARGE_ARENA / MAX_NAME; i++)
-		sel_registerName(long_name(MAX_NAME, i));
-}
-
-TEST(selectors_and_arena)
+TEST(selectors)
 {
 	if (!at_full_scale())
 		return;
 	CHECK_FATAL(register_too_many, "limit of 4194304 selectors");
-	CHECK_FATAL(fill_arena, "limit of 536870912 bytes in the arena");
 }
 
 /*

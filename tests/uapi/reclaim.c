@@ -2,31 +2,22 @@
 /* Getting a file descriptor from a mapping: struct kobjc_reclaim, and parking. */
 
 #include "samples.h"
+#include "snapshot.h"
 #include "system.h"
 
-#define ARENA_SIZE (4 * KOBJC_ARENA_PIECE)
-#define TAIL_SIZE (KOBJC_PARK_OFFSET + KOBJC_ARENA_GRANULE)
+#define ARENA_SIZE (4 * MIB)
 #define UNANSWERED (-12345)
 
-static struct kobjc_reclaim *mailbox;
-static char *parking_place;
+static void *parking_place;
 
-static void start_with_mailbox(void)
+static void start(void)
 {
-	char *place = map_pages(ARENA_SIZE + TAIL_SIZE, PROT_READ | PROT_WRITE,
-				MAP_PRIVATE);
-
-	start_runtime_at(open_device(), place, ARENA_SIZE);
-	mailbox = (void *)(place + ARENA_SIZE);
-	parking_place = place + ARENA_SIZE + KOBJC_PARK_OFFSET;
+	start_runtime(open_device(), ARENA_SIZE);
 }
 
 static void post(__u64 cookie)
 {
-	*mailbox = (struct kobjc_reclaim){
-		.header = { .size = sizeof(*mailbox), .cookie = cookie },
-		.fd = UNANSWERED,
-	};
+	mailbox = (struct kobjc_reclaim){ .cookie = cookie, .fd = UNANSWERED };
 }
 
 static int lowest_free_descriptor(void)
@@ -40,7 +31,7 @@ static int lowest_free_descriptor(void)
 static int submit(void *mapping)
 {
 	REQUIRE(!madvise(mapping, 1, MADV_WILLNEED));
-	return mailbox->fd;
+	return mailbox.fd;
 }
 
 static void check_ignored(void *mapping)
@@ -55,7 +46,7 @@ static void reclaim_own(void)
 {
 	__u64 before;
 
-	start_with_mailbox();
+	start();
 	before = selector("before");
 	close(runtime.fd);
 	post(runtime.cookie);
@@ -73,50 +64,67 @@ TEST(the_owner_gets_a_descriptor)
 	CHECK_QUIET(reclaim_own);
 }
 
-static void advise_every_piece(void)
+static void advise_every_extent(void)
 {
 	int lowest;
 
-	start_with_mailbox();
-	REQUIRE(!madvise(runtime.arena, KOBJC_ARENA_PIECE, MADV_RANDOM));
+	start();
+	REQUIRE(!munmap(runtime.arena, ARENA_SIZE));
+	for (size_t at = 0; at < ARENA_SIZE; at += MIB)
+		REQUIRE(mmap(runtime.arena + at, MIB, PROT_READ,
+			     MAP_SHARED | MAP_FIXED, runtime.fd,
+			     at) != MAP_FAILED);
 	lowest = lowest_free_descriptor();
 	post(runtime.cookie);
 	REQUIRE(!madvise(runtime.arena, ARENA_SIZE, MADV_WILLNEED));
-	CHECK(!close(mailbox->fd));
+	CHECK(!close(mailbox.fd));
 	CHECK_EQ(lowest_free_descriptor(), lowest);
 }
 
-TEST(an_arena_in_pieces_gives_one_descriptor)
+TEST(neighbouring_extents_give_one_descriptor)
 {
-	CHECK_QUIET(advise_every_piece);
+	CHECK_QUIET(advise_every_extent);
 }
 
 static void submit_bad_requests(void)
 {
-	start_with_mailbox();
+	start();
 	post(runtime.cookie + 1);
 	check_ignored(runtime.arena);
 	post(runtime.cookie);
-	mailbox->header.size--;
-	check_ignored(runtime.arena);
-	post(runtime.cookie);
-	mailbox->header.flags = 1;
-	check_ignored(runtime.arena);
-	post(runtime.cookie);
-	mailbox->reserved = 1;
+	mailbox.reserved = 1;
 	check_ignored(runtime.arena);
 
 	post(runtime.cookie);
 	CHECK(!posix_fadvise(runtime.fd, 0, 0, POSIX_FADV_DONTNEED));
 	CHECK(!posix_fadvise(open_device(), 0, 0, POSIX_FADV_WILLNEED));
-	REQUIRE(!mprotect(mailbox, PAGE, PROT_READ));
-	check_ignored(runtime.arena);
-	REQUIRE(!munmap(mailbox, PAGE));
-	CHECK(!madvise(runtime.arena, 1, MADV_WILLNEED));
+	CHECK_EQ(mailbox.fd, UNANSWERED);
+}
+
+static void submit_from_bad_memory(void)
+{
+	char *arena = map_pages(MIB, PROT_NONE, MAP_PRIVATE);
+	struct kobjc_reclaim *page =
+		map_pages(PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+	struct call create = create_call(arena, MIB);
+
+	create.fd = open_device();
+	create.create.mailbox = ADDRESS(page);
+	CHECK_ERROR(create, 0);
+	REQUIRE(mmap(arena, MIB, PROT_READ, MAP_SHARED | MAP_FIXED, create.fd,
+		     0) == arena);
+	post(reply.header.cookie);
+	*page = mailbox;
+
+	REQUIRE(!mprotect(page, PAGE, PROT_READ));
+	check_ignored(arena);
+	REQUIRE(!munmap(page, PAGE));
+	check_ignored(arena);
 }
 
 TEST(a_bad_request_makes_no_descriptor)
 {
+	CHECK_QUIET(submit_from_bad_memory);
 	CHECK_QUIET(submit_bad_requests);
 }
 
@@ -128,7 +136,7 @@ static void reclaim_parents(void)
 
 static void share_arena_with_child(void)
 {
-	start_with_mailbox();
+	start();
 	if (madvise(runtime.arena, ARENA_SIZE, MADV_DOFORK))
 		CHECK_EQ(errno, EINVAL);
 	else
@@ -151,16 +159,28 @@ static void adopt_parked(void)
 	CHECK_EQ(selector("inherited"), inherited);
 }
 
+static void *map_parked(int protection)
+{
+	return mmap(NULL, PAGE, protection, MAP_PRIVATE, runtime.fd,
+		    KOBJC_PARK_OFFSET);
+}
+
 static void park_clone(void)
 {
 	int lowest;
 
-	start_with_mailbox();
+	start();
 	inherited = selector("inherited");
 	lowest = lowest_free_descriptor();
+	CHECK(map_parked(PROT_NONE) == MAP_FAILED && errno == ENOENT);
+	/* One that is never mapped gives way to the next. */
+	CHECK_EQ(SEND(CLONE, clone, .header.flags = KOBJC_CLONE_PARK), 0);
 	CHECK_EQ(SEND(CLONE, clone, .header.flags = KOBJC_CLONE_PARK), 0);
 	CHECK_EQ(lowest_free_descriptor(), lowest);
 	clone_cookie = reply.clone.cookie;
+	CHECK_EQ(count_of("sharers"), 2);
+	CHECK(map_parked(PROT_READ) == MAP_FAILED && errno == EINVAL);
+	parking_place = map_parked(PROT_NONE);
 	CHECK_EQ(mprotect(parking_place, PAGE, PROT_READ), -1);
 	CHECK_QUIET(adopt_parked);
 

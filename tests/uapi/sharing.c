@@ -69,6 +69,7 @@ static void check_stays_on_its_side(unsigned int number, bool in_child)
 
 TEST(every_command_stays_on_its_side)
 {
+	check_stays_on_its_side(_IOC_NR(KOBJC_IOC_EXTEND), true);
 	for (unsigned int number = _IOC_NR(KOBJC_IOC_ADOPT) + 1;
 	     number <= LAST_COMMAND; number++) {
 		check_stays_on_its_side(number, false);
@@ -76,11 +77,15 @@ TEST(every_command_stays_on_its_side)
 	}
 }
 
-TEST(questions_and_misses_copy_nothing)
+TEST(a_childs_questions_and_first_misses_copy_nothing)
 {
+	struct snapshot before;
+
 	start_world();
 	CHECK_EQ(imp_of(LEAF, "value"), LEAF_VALUE);
 	fork_runtime();
+	swap_sides();
+	before = take_snapshot();
 
 	CHECK_EQ(imp_of(LEAF, "extra"), BASE_EXTRA);
 	CHECK_EQ(imp_of(LEAF, "load"), FORWARD_IMP);
@@ -97,9 +102,9 @@ TEST(questions_and_misses_copy_nothing)
 	CHECK_ERROR(CALL(METHOD_IMP, method_imp,
 			 .method = ADDRESS(&base_methods[0])),
 		    0);
-	CHECK_ERROR(CALL(WAIT, subject, .cls = LEAF), 0);
-	CHECK_ERROR(CALL(NOTICE, notice), 0);
 	CHECK_EQ(count_of("sharers"), 2);
+	CHECK_UNCHANGED(before);
+	swap_sides();
 	stop_world();
 }
 
@@ -114,12 +119,13 @@ TEST(bad_pointers_are_refused_while_it_is_shared)
 	fork_runtime();
 	REFUSED(CALL(GET_SELECTOR, get_selector, .name = nowhere), EFAULT,
 		nowhere);
+	fork_runtime();
 	REFUSED(CALL(LIST, list, .kind = KOBJC_LIST_METHODS, .cls = BASE,
 		     .items = nowhere, .count = 1),
 		EFAULT, nowhere);
+	fork_runtime();
 	CHECK_ERROR(CALL(GET_SELECTOR, get_selector, .name = ADDRESS(endless)),
 		    E2BIG);
-	CHECK_EQ(count_of("sharers"), 2);
 	stop_world();
 }
 
@@ -162,19 +168,6 @@ static void check_mapping_follows_the_copy(void)
 TEST(mapping_follows_the_copy)
 {
 	start_world();
-	check_mapping_follows_the_copy();
-	stop_world();
-}
-
-TEST(so_does_one_through_an_attached_file)
-{
-	struct call attach;
-
-	start_world();
-	attach = sample(_IOC_NR(KOBJC_IOC_ATTACH));
-	CHECK_ERROR(attach, 0);
-	REQUIRE(mmap(runtime.arena, runtime.arena_size, PROT_READ,
-		     MAP_SHARED | MAP_FIXED, attach.fd, 0) == runtime.arena);
 	check_mapping_follows_the_copy();
 	stop_world();
 }

@@ -109,11 +109,15 @@ static void inspect_base(void)
 TEST(stalled_runtime_holds_up_no_other_and_can_be_killed)
 {
 	pid_t owner, inspector;
+	int own;
 
 	runtime.fd = open_device();
 	owner = spawn_stalled(hold_own_lock);
 	use_another_world();
 	CHECK_EQ(count_of("pid"), owner);
+	own = runtime.fd;
+	runtime.fd = open_observer(owner);
+	close(own);
 
 	/* An inspector has to wait, but can be killed as it does. */
 	inspector = spawn(inspect_base);
@@ -139,10 +143,11 @@ static void send_from_trap(void)
 
 static void stall_as_a_stranger(void)
 {
-	stall(inspect_into_trap);
 	stall(send_from_trap);
 	CHECK_ERROR(CALL(GET_SELECTOR, get_selector, .name = ADDRESS(trap)),
 		    EPERM);
+	runtime.fd = open_observer(getppid());
+	stall(inspect_into_trap);
 	report_and_stay();
 }
 

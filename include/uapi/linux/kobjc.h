@@ -55,9 +55,10 @@
  * @KOBJC_LIMIT_ADDITIONS: Methods and lists added to one class at run time.
  * @KOBJC_LIMIT_DEPTH: Levels of inheritance.
  * @KOBJC_LIMIT_INSTANCE_SIZE: Bytes in an instance.
- * @KOBJC_LIMIT_ARENA: Bytes in the arena.
+ * @KOBJC_LIMIT_ARENA: Bytes in the arena, which KOBJC_IOC_EXTEND can add to.
  * @KOBJC_LIMIT_MEMORY: Bytes of kernel memory in a runtime.
  * @KOBJC_LIMIT_RECORDS: Bytes of records from one KOBJC_IOC_INSPECT.
+ * @KOBJC_LIMIT_BUCKETS: Buckets in one table.
  */
 enum kobjc_limit {
 	KOBJC_LIMIT_NONE,
@@ -75,12 +76,15 @@ enum kobjc_limit {
 	KOBJC_LIMIT_ARENA,
 	KOBJC_LIMIT_MEMORY,
 	KOBJC_LIMIT_RECORDS,
+	KOBJC_LIMIT_BUCKETS,
 };
 
 /* The request has left notices for KOBJC_IOC_NOTICE. */
 #define KOBJC_STATUS_NOTICES (1U << 0)
 /* A tracer keeps this answer out of the table, so do not remember it either. */
 #define KOBJC_STATUS_TRACED (1U << 1)
+/* It went without a cache. The header names the limit, if one was the cause. */
+#define KOBJC_STATUS_NO_ROOM (1U << 2)
 
 /**
  * struct kobjc_header - The start of every request
@@ -89,8 +93,8 @@ enum kobjc_limit {
  * @cookie: From KOBJC_IOC_CREATE or KOBJC_IOC_CLONE. It shows that the
  *          file descriptor has not been closed and reused.
  * @status: Out: KOBJC_STATUS_* bits.
- * @limit: Out: with E2BIG, an &enum kobjc_limit.
- * @culprit: Out: with E2BIG the limit's value; with other errors the address
+ * @limit: Out: with E2BIG or KOBJC_STATUS_NO_ROOM, an &enum kobjc_limit.
+ * @culprit: Out: with a @limit its value; with other errors the address
  *           at fault, or zero.
  *
  * The kernel writes the request back whether it succeeds or fails, unless it is
@@ -109,15 +113,21 @@ struct kobjc_header {
  * The arena
  */
 
-/* The arena's address is a multiple of the page size, its size of this. */
 #define KOBJC_ARENA_GRANULE 0x10000
+#define KOBJC_MAX_EXTENTS 16
 
-/*
- * The arena is mapped whole. The mapping can then be split, as by
- * madvise(), at each offset that is a power of two and at least this. A core dump
- * has each piece that ends within this many bytes, or within twice those in use.
+/**
+ * struct kobjc_extent - A part of the arena, which has a mapping of its own
+ * @address: Where the process maps it: a multiple of the page size.
+ * @offset: Where in the file: the sum of the sizes of the earlier extents.
+ * @size: A multiple of KOBJC_ARENA_GRANULE. It is address space only, since
+ *        pages are allocated as they are needed.
  */
-#define KOBJC_ARENA_PIECE 0x100000
+struct kobjc_extent {
+	__u64 address;
+	__u32 offset;
+	__u32 size;
+};
 
 /* As a class, every class; as a subject, all that can be asked of the class. */
 #define KOBJC_CHANGED_ALL 0
@@ -145,7 +155,7 @@ struct kobjc_change {
  *              version or superclass change.
  * @journal: The latest changes. The one that took @generation from n to n + 1
  *           is at n modulo the size, until @generation is n plus the size.
- * @used: How many bytes of the arena can be read. It only grows.
+ * @extents: Oldest first. The size is zero until the rest has been written.
  *
  * An answer stays true while the generation, read before asking, stays the same.
  * After that it is still true if no change since then concerns it.
@@ -154,7 +164,7 @@ struct kobjc_arena_header {
 	__u64 names_generation;
 	__u64 generation;
 	struct kobjc_change journal[KOBJC_JOURNAL_SIZE];
-	__u64 used;
+	struct kobjc_extent extents[KOBJC_MAX_EXTENTS];
 };
 
 /**
@@ -176,7 +186,6 @@ struct kobjc_bucket {
  * struct kobjc_table - The method cache of one class
  * @mask: A search starts (selector & @mask) bytes into @buckets, and goes on
  *        to the next bucket, wrapping round, until it meets an empty one.
- * @link: The kernel's own.
  * @reserved: Zero.
  * @buckets: At least one is empty.
  *
@@ -185,8 +194,7 @@ struct kobjc_bucket {
  */
 struct kobjc_table {
 	__u32 mask;
-	__u32 link;
-	__u64 reserved;
+	__u32 reserved[3];
 	struct kobjc_bucket buckets[];
 };
 
@@ -203,9 +211,9 @@ struct kobjc_table {
  * struct kobjc_create - Give the file descriptor a new runtime
  * @header: KOBJC_CREATE_* flags. The cookie is written, not read.
  * @abi_version: The KOBJC_ABI_VERSION that the caller was built with.
- * @reserved: Zero.
- * @arena: Where the caller will map the arena, whole and at offset zero.
- * @arena_size: Address space only: pages are allocated as they are needed.
+ * @arena_size: The size of the arena's first extent.
+ * @arena: Its address.
+ * @mailbox: Address of a &struct kobjc_reclaim.
  * @miss_imp: The marker for a bucket whose method must be looked up again.
  * @forward_imp: The marker for a selector that the class has no method for.
  * @nop_imp: The +initialize of a root class that has none.
@@ -216,54 +224,50 @@ struct kobjc_table {
 struct kobjc_create {
 	struct kobjc_header header;
 	__u32 abi_version;
-	__u32 reserved;
+	__u32 arena_size;
 	__u64 arena;
-	__u64 arena_size;
+	__u64 mailbox;
 	__u64 miss_imp;
 	__u64 forward_imp;
 	__u64 nop_imp;
 };
 
 /**
- * struct kobjc_attach - Give the file descriptor the runtime behind a mapping
+ * struct kobjc_extend - Add an extent to the arena
  * @header: No flags.
- * @arena: The mapping's address.
+ * @extent: The caller maps it first, since any later reply may point into it.
  *
- * The mapping keeps a runtime alive, so a process that has lost its file
- * descriptor can open the device again and send this. &struct kobjc_reclaim
- * needs no right to the device.
- *
- * Errors: ENOENT if no arena is mapped there, EBUSY as above.
+ * Errors: EEXIST if the arena does not end at the extent's offset, as when
+ * another thread has come first; EINVAL if the addresses overlap the arena's.
  */
-struct kobjc_attach {
+struct kobjc_extend {
 	struct kobjc_header header;
-	__u64 arena;
+	struct kobjc_extent extent;
 };
 
 /**
  * struct kobjc_reclaim - Get a file descriptor for the file behind a mapping
- * @header: No flags. Only its size and cookie are used.
- * @fd: Out: a new close-on-exec file descriptor, or a negative errno.
+ * @cookie: That of the file's runtime.
+ * @fd: In: negative. Out: a close-on-exec file descriptor, or a negative errno.
  * @reserved: Zero.
  *
- * This is no ioctl, since its sender has nothing to send one to. It lies at the
- * first byte after the arena, and madvise(MADV_WILLNEED) on the arena or on a
- * parked clone submits it. The advice does nothing, and leaves @fd as it was,
- * unless a valid request is there and the runtime is the caller's or nobody's.
+ * This is no ioctl, since its sender has nothing to send one to. It lies at
+ * &kobjc_create.mailbox, and madvise(MADV_WILLNEED) on the arena or on a parked
+ * clone submits it. The advice does nothing, and leaves @fd as it was, unless a
+ * valid request is there and the runtime is the caller's or nobody's.
  */
 struct kobjc_reclaim {
-	struct kobjc_header header;
+	__u64 cookie;
 	__s32 fd;
 	__u32 reserved;
 };
 
 /*
- * Return zero and no file descriptor. The copy's file goes into an inaccessible
- * mapping of one page, which fork copies and the child reclaims the file from.
- * It replaces whatever was mapped KOBJC_PARK_OFFSET bytes after the arena's end.
+ * Return zero and no file descriptor. The next private, inaccessible mapping at
+ * KOBJC_PARK_OFFSET gets the copy's file, for the child to reclaim it from.
  */
 #define KOBJC_CLONE_PARK (1U << 0)
-#define KOBJC_PARK_OFFSET KOBJC_ARENA_GRANULE
+#define KOBJC_PARK_OFFSET 0x80000000
 
 /**
  * struct kobjc_clone - Copy the runtime, ahead of a fork by this thread
@@ -273,11 +277,11 @@ struct kobjc_reclaim {
  * Returns a new close-on-exec file descriptor. The copy belongs to no address
  * space until the child sends it KOBJC_IOC_ADOPT (a bare header), which also
  * makes the caller heir to this thread's +load and +initialize calls. The child
- * then maps the arena at the same address: fork does not copy the mapping.
+ * then maps the extents at the same addresses: fork does not copy the mappings.
  *
- * The copy is lazy. The two sides share one runtime, and fill its caches for
- * each other, until a request would change it. That request makes the real
- * copy, so it can give ENOMEM even if it allocates nothing else.
+ * The copy is lazy. The two sides read one runtime until a request would change
+ * it, or would be refused. That request makes the real copy, so it can give
+ * ENOMEM even if it allocates nothing else. A lookup may go uncached meanwhile.
  */
 struct kobjc_clone {
 	struct kobjc_header header;
@@ -947,6 +951,22 @@ struct kobjc_notice {
  */
 
 /**
+ * struct kobjc_observe - Get the right to inspect and to trace a runtime
+ * @header: No flags. The cookie is neither read nor written.
+ * @memory_fd: The open /proc/PID/mem of the runtime's process, which shows that
+ *             the caller may ptrace it. That process itself needs none.
+ * @reserved: Zero.
+ *
+ * Returns an observer: a new close-on-exec file descriptor, which takes
+ * KOBJC_IOC_INSPECT and KOBJC_IOC_TRACE from anyone, and keeps the runtime alive.
+ */
+struct kobjc_observe {
+	struct kobjc_header header;
+	__s32 memory_fd;
+	__u32 reserved;
+};
+
+/**
  * struct kobjc_inspect - Describe the runtime, or one class, at one instant
  * @header: No flags. The cookie is neither read nor written.
  * @cls: Zero for the runtime: each image, followed by its categories, then
@@ -958,7 +978,7 @@ struct kobjc_notice {
  *        room, none is written.
  * @reserved: Zero.
  *
- * Whoever holds the file descriptor may send this, from any address space. It
+ * The runtime's process may send this, and so may the holder of an observer. It
  * changes nothing, realizes no class and does not count as an entry.
  */
 struct kobjc_inspect {
@@ -1190,8 +1210,8 @@ struct kobjc_bucket_record {
  *               KOBJC_MIN_TRACE_BUFFER to KOBJC_MAX_TRACE_BUFFER.
  * @reserved: Zero.
  *
- * Whoever holds the file descriptor may send this, from any
- * address space. From then on no table answers a chosen message. Each lookup of
+ * The runtime's process may send this, and so may the holder of an observer.
+ * From then on no table answers a chosen message. Each lookup of
  * one that has KOBJC_LOOKUP_INITIALIZE and is no question leaves a record, once
  * it gives KOBJC_ACTION_FOUND or KOBJC_ACTION_FORWARD.
  *
@@ -1243,7 +1263,7 @@ struct kobjc_loss_record {
 union kobjc_request {
 	struct kobjc_header header;
 	struct kobjc_create create;
-	struct kobjc_attach attach;
+	struct kobjc_extend extend;
 	struct kobjc_clone clone;
 	struct kobjc_map_images map_images;
 	struct kobjc_unmap_image unmap_image;
@@ -1266,6 +1286,7 @@ union kobjc_request {
 	struct kobjc_notice notice;
 	struct kobjc_inspect inspect;
 	struct kobjc_trace trace;
+	struct kobjc_observe observe;
 };
 
 /* The numbers encode the header alone, which has the size of the rest. */
@@ -1276,7 +1297,7 @@ union kobjc_request {
 #define KOBJC_IOC_ABI_VERSION _IO(KOBJC_IOC_TYPE, 0)
 
 #define KOBJC_IOC_CREATE KOBJC_IOC(1) /* struct kobjc_create */
-#define KOBJC_IOC_ATTACH KOBJC_IOC(2) /* struct kobjc_attach */
+#define KOBJC_IOC_EXTEND KOBJC_IOC(2) /* struct kobjc_extend */
 #define KOBJC_IOC_CLONE KOBJC_IOC(3) /* struct kobjc_clone */
 #define KOBJC_IOC_ADOPT KOBJC_IOC(4) /* struct kobjc_header */
 #define KOBJC_IOC_MAP_IMAGES KOBJC_IOC(5) /* struct kobjc_map_images */
@@ -1302,6 +1323,7 @@ union kobjc_request {
 #define KOBJC_IOC_INSPECT KOBJC_IOC(25) /* struct kobjc_inspect */
 #define KOBJC_IOC_ADD_METHODS KOBJC_IOC(26) /* struct kobjc_add_methods */
 #define KOBJC_IOC_TRACE KOBJC_IOC(27) /* struct kobjc_trace */
+#define KOBJC_IOC_OBSERVE KOBJC_IOC(28) /* struct kobjc_observe */
 
 /* For the file descriptor that KOBJC_IOC_TRACE returns. Takes no argument. */
 #define KOBJC_IOC_STOP_TRACE _IO(KOBJC_IOC_TYPE, 0x80)

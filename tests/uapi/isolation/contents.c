@@ -87,9 +87,8 @@ static size_t check_table(const struct kobjc_table *table)
 			       BASE_OTHER, BASE_EXTRA,	LEAF_VALUE };
 	size_t count = table->mask / sizeof(table->buckets[0]) + 1;
 
-	CHECK_EQ(table->reserved, 0);
-	CHECK(!table->link || is_among(ADDRESS(runtime.arena) + table->link,
-				       tables, table_count));
+	CHECK_EQ(table->reserved[0] | table->reserved[1] | table->reserved[2],
+		 0);
 	for (size_t i = 0; i < count; i++) {
 		const struct kobjc_bucket *bucket = &table->buckets[i];
 
@@ -117,7 +116,8 @@ static void check_arena(void)
 	CHECK(write(file, runtime.arena + size, 1) < 0 && errno == EFAULT);
 	close(file);
 
-	CHECK_EQ(header->used, size);
+	CHECK_EQ(header->extents[0].address, base);
+	CHECK_EQ(header->extents[1].size, 0);
 	CHECK(header->generation < 100 && header->names_generation < 100);
 	memset(copy, 0, sizeof(*header));
 	for (size_t i = 0; i < name_count; i++)

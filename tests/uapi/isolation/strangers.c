@@ -37,11 +37,7 @@ static void try_everything(void)
 	for (unsigned int i = 0; i < LAST_COMMAND; i++) {
 		if (calls[i].command == KOBJC_IOC_CREATE)
 			CHECK_ERROR(calls[i], EBUSY);
-		else if (calls[i].command == KOBJC_IOC_INSPECT)
-			CHECK_ERROR(calls[i], 0);
-		else if (calls[i].command == KOBJC_IOC_TRACE)
-			CHECK(send_call(calls[i]) > 0);
-		else if (calls[i].command != KOBJC_IOC_ATTACH)
+		else
 			CHECK_ERROR(calls[i], EPERM);
 	}
 	CHECK_ERROR(cached_lookup, EPERM);
@@ -50,16 +46,60 @@ static void try_everything(void)
 	CHECK_EQ(errno, EPERM);
 }
 
-TEST(holder_of_the_descriptor_can_only_inspect_and_trace)
+TEST(holder_of_the_descriptor_can_do_nothing)
 {
 	start();
 	check_owner_unaffected(try_everything);
 	stop_world();
 }
 
-static struct call attach_call(void)
+static void use_observer(void)
 {
-	return sample(_IOC_NR(KOBJC_IOC_ATTACH));
+	runtime.fd = open_observer(getppid());
+	for (unsigned int i = 0; i < LAST_COMMAND; i++) {
+		calls[i].fd = runtime.fd;
+		if (calls[i].command == KOBJC_IOC_INSPECT)
+			CHECK_ERROR(calls[i], 0);
+		else if (calls[i].command == KOBJC_IOC_TRACE)
+			CHECK(send_call(calls[i]) > 0);
+		else
+			CHECK_ERROR(calls[i], ENOTTY);
+	}
+}
+
+TEST(observer_can_only_inspect_and_trace)
+{
+	start();
+	check_owner_unaffected(use_observer);
+	stop_world();
+}
+
+static void offer_as_proof(const char *format, pid_t process, int flags)
+{
+	char path[64];
+	int fd;
+
+	snprintf(path, sizeof(path), format, process);
+	fd = open(path, flags);
+	REQUIRE(fd >= 0);
+	CHECK_ERROR(CALL(OBSERVE, observe, .memory_fd = fd), EPERM);
+}
+
+/* The first two lead to the owner's memory too, but need a lesser right. */
+static void offer_other_files(void)
+{
+	offer_as_proof("/proc/%d/environ", getppid(), O_RDONLY);
+	offer_as_proof("/proc/%d/auxv", getppid(), O_RDONLY);
+	offer_as_proof("/proc/%d/mem", getppid(), O_PATH);
+	offer_as_proof("/proc/%d/mem", getpid(), O_RDONLY);
+	CHECK_ERROR(CALL(OBSERVE, observe, .memory_fd = runtime.fd), EPERM);
+}
+
+TEST(only_the_owners_memory_file_gives_an_observer)
+{
+	start();
+	check_owner_unaffected(offer_other_files);
+	stop_world();
 }
 
 static void find_no_arena(void)
@@ -67,7 +107,6 @@ static void find_no_arena(void)
 	unsigned char resident;
 
 	CHECK(mincore(runtime.arena, PAGE, &resident) && errno == ENOMEM);
-	CHECK_ERROR(attach_call(), ENOENT);
 }
 
 static const char *inherited_name;
@@ -76,7 +115,6 @@ static void find_read_only_arena(void)
 {
 	CHECK_STR(inherited_name, "value");
 	CHECK(mprotect(runtime.arena, WORLD_ARENA, PROT_READ | PROT_WRITE));
-	CHECK_ERROR(attach_call(), EPERM);
 	try_everything();
 }
 

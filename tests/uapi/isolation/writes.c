@@ -197,28 +197,6 @@ TEST(no_mapping_is_writable_or_executable)
 	stop_world();
 }
 
-TEST(mapping_splits_only_into_pieces_that_read_the_same)
-{
-	const size_t piece = KOBJC_ARENA_PIECE;
-	char name[4096], *sel = NULL;
-
-	start_world();
-	CHECK(madvise(runtime.arena, piece / 2, MADV_RANDOM));
-	CHECK(madvise(runtime.arena, piece + PAGE, MADV_RANDOM));
-	CHECK(madvise(runtime.arena, 3 * piece, MADV_RANDOM));
-	CHECK(!madvise(runtime.arena, piece, MADV_RANDOM));
-	CHECK(!madvise(runtime.arena, 2 * piece, MADV_RANDOM));
-	CHECK(madvise(runtime.arena, 3 * piece, MADV_RANDOM));
-	CHECK(mprotect(runtime.arena + piece, piece, PROT_READ | PROT_WRITE));
-
-	for (int i = 0; !sel || sel < runtime.arena + 2 * piece; i++) {
-		snprintf(name, sizeof(name), "%04000d", i);
-		sel = POINTER(selector(name));
-		REQUIRE(!strcmp(sel, name));
-	}
-	stop_world();
-}
-
 TEST(mapping_cannot_be_cut_moved_or_grown)
 {
 	char *elsewhere = map_pages(WORLD_ARENA, PROT_NONE, MAP_PRIVATE);
@@ -228,6 +206,7 @@ TEST(mapping_cannot_be_cut_moved_or_grown)
 	start_world();
 	arena = runtime.arena;
 	CHECK(munmap(arena + PAGE, PAGE) && errno == EINVAL);
+	CHECK(madvise(arena, MIB, MADV_RANDOM));
 	CHECK(mprotect(arena, PAGE, PROT_NONE) && errno == EINVAL);
 	CHECK(mmap(arena, PAGE, PROT_READ | PROT_WRITE,
 		   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1,

@@ -44,6 +44,7 @@ static void send_long_request(void)
 
 static pid_t start_child(struct call (*request)(void))
 {
+	int inherited;
 	pid_t child;
 
 	shared = map_pages(sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED);
@@ -55,6 +56,9 @@ static pid_t start_child(struct call (*request)(void))
 		REQUIRE(!waitpid(child, NULL, WNOHANG));
 		usleep(1000);
 	}
+	inherited = runtime.fd;
+	runtime.fd = open_observer(child);
+	close(inherited);
 	return child;
 }
 

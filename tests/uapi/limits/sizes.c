@@ -330,10 +330,13 @@ TEST(full_arena_refuses_selectors_and_sends_uncached)
 	CHECK_ERROR(siblings_call(0, count, LEAF), 0);
 	for (long i = 0; i < count; i++) {
 		CHECK_EQ(imp_of(NUMBERED(i), "value"), LEAF_VALUE);
-		uncached += !reply.lookup.table;
+		if (!reply.lookup.table) {
+			CHECK_EQ(reply.header.status, KOBJC_STATUS_NO_ROOM);
+			CHECK_EQ(reply.header.limit, KOBJC_LIMIT_ARENA);
+			uncached++;
+		}
 	}
 	CHECK(uncached > 0);
-	CHECK_EQ(reply.header.limit, KOBJC_LIMIT_NONE);
 	finish();
 }
 

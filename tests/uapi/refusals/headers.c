@@ -145,8 +145,8 @@ TEST(unknown_flags)
 static void set_reserved_field(struct call call)
 {
 	switch (call.command) {
-	case KOBJC_IOC_CREATE:
-		call.create.reserved = 1;
+	case KOBJC_IOC_OBSERVE:
+		call.observe.reserved = 1;
 		break;
 	case KOBJC_IOC_GET_CLASS:
 		call.get_class.reserved = 1;
@@ -181,15 +181,16 @@ TEST(reserved_fields)
 	for_every_command(set_reserved_field);
 }
 
-static bool is_for_any_holder(struct call call)
+static bool needs_no_cookie(struct call call)
 {
 	return call.command == KOBJC_IOC_INSPECT ||
-	       call.command == KOBJC_IOC_TRACE;
+	       call.command == KOBJC_IOC_TRACE ||
+	       call.command == KOBJC_IOC_OBSERVE;
 }
 
 static void change_cookie(struct call call)
 {
-	if (call.command == KOBJC_IOC_CREATE || is_for_any_holder(call))
+	if (call.command == KOBJC_IOC_CREATE || needs_no_cookie(call))
 		return;
 	call.header.cookie ^= 1ULL << 63;
 	CHECK_ERROR(call, ESTALE);
@@ -204,8 +205,7 @@ TEST(wrong_cookies)
 
 static void send_without_runtime(struct call call)
 {
-	if (call.command == KOBJC_IOC_CREATE ||
-	    call.command == KOBJC_IOC_ATTACH)
+	if (call.command == KOBJC_IOC_CREATE)
 		return;
 	call.fd = blank_descriptor();
 	CHECK_ERROR(call, ENXIO);
@@ -218,7 +218,7 @@ TEST(descriptor_without_a_runtime)
 
 static void send_to_unadopted_clone(struct call call)
 {
-	if (call.fd != runtime.fd || is_for_any_holder(call))
+	if (call.fd != runtime.fd || call.command == KOBJC_IOC_INSPECT)
 		return;
 	call.fd = clone_descriptor(&call.header.cookie);
 	CHECK_ERROR(call, EPERM);

@@ -37,7 +37,7 @@ TEST(create_with_bad_settings)
 	CREATE_WITH(arena_size, 0, EINVAL);
 	CREATE_WITH(arena_size, SMALLEST_ARENA - KOBJC_ARENA_GRANULE, EINVAL);
 	CREATE_WITH(arena_size, MIB + PAGE, EINVAL);
-	CREATE_WITH(arena_size, (1ULL << 32) + MIB, E2BIG);
+	CREATE_WITH(arena_size, UINT32_MAX, E2BIG);
 	CREATE_WITH(forward_imp, MISS_IMP, EINVAL);
 }
 
@@ -45,28 +45,33 @@ TEST(descriptor_takes_one_runtime)
 {
 	start_world();
 	REFUSED(create_call(runtime.arena, MIB), EBUSY, 0);
-	REFUSED(CALL(ATTACH, attach, .arena = ADDRESS(runtime.arena)), EBUSY,
-		0);
 	check_world();
 	stop_world();
 }
 
-TEST(attach_where_no_arena_is)
+TEST(extents_that_make_no_sense)
 {
-	struct call call;
+	const size_t end = WORLD_ARENA;
+	char *after;
 
 	start_world();
-	call = sample(_IOC_NR(KOBJC_IOC_ATTACH));
-	call.attach.arena = 0;
-	CHECK_ERROR(call, ENOENT);
-	call.attach.arena = ADDRESS(&call);
-	CHECK_ERROR(call, ENOENT);
-	call.attach.arena = ADDRESS(runtime.arena) + WORLD_ARENA;
-	CHECK_ERROR(call, ENOENT);
-	call.attach.arena = UINT64_MAX;
-	CHECK_ERROR(call, ENOENT);
-	call.attach.arena = ADDRESS(runtime.arena);
-	CHECK_ERROR(call, 0);
+	after = runtime.arena + end;
+	REFUSED(extend_call(after, end - MIB, MIB), EEXIST, 0);
+	REFUSED(extend_call(after, end + MIB, MIB), EEXIST, 0);
+	REFUSED(extend_call(after - PAGE, end, MIB), EINVAL, 0);
+	REFUSED(extend_call(runtime.arena - PAGE, end, MIB), EINVAL, 0);
+	REFUSED(extend_call(after + 16, end, MIB), EINVAL, 0);
+	REFUSED(extend_call(POINTER(-PAGE), end, MIB), EINVAL, 0);
+	REFUSED(extend_call(NULL, end, MIB), EINVAL, 0);
+	REFUSED(extend_call(after, end, 0), EINVAL, 0);
+	REFUSED(extend_call(after, end, MIB + PAGE), EINVAL, 0);
+	CHECK_ERROR(extend_call(after, end, 2048 * MIB), E2BIG);
+
+	for (size_t i = 0; i < KOBJC_MAX_EXTENTS; i++)
+		CHECK_ERROR(extend_call(after + i * MIB, end + i * MIB, MIB),
+			    i + 1 < KOBJC_MAX_EXTENTS ? 0 : E2BIG);
+	CHECK_EQ(reply.header.limit, KOBJC_LIMIT_ARENA);
+	check_world();
 	stop_world();
 }
 
@@ -107,18 +112,17 @@ static int map_error(int fd, char *at, size_t size, int sharing, off_t offset)
 	return errno;
 }
 
-TEST(arena_is_mapped_whole_shared_and_in_its_place)
+TEST(arena_is_mapped_shared_and_in_whole_granules)
 {
 	size_t size = WORLD_ARENA;
 	__u64 cookie;
-	char *at, *elsewhere;
+	char *at;
 	int fd;
 
 	start_world();
 	at = runtime.arena;
 	fd = runtime.fd;
-	elsewhere = map_pages(size, PROT_NONE, MAP_PRIVATE);
-	REQUIRE(!munmap(at, size) && !munmap(elsewhere, size));
+	REQUIRE(!munmap(at, size));
 
 	CHECK_EQ(map_error(blank_descriptor(), at, size, MAP_SHARED, 0), ENXIO);
 	CHECK_EQ(map_error(clone_descriptor(&cookie), at, size, MAP_SHARED, 0),
@@ -126,7 +130,7 @@ TEST(arena_is_mapped_whole_shared_and_in_its_place)
 	CHECK_EQ(map_error(fd, at, size, MAP_PRIVATE, 0), EINVAL);
 	CHECK_EQ(map_error(fd, at, size, MAP_SHARED, PAGE), EINVAL);
 	CHECK_EQ(map_error(fd, at, size - PAGE, MAP_SHARED, 0), EINVAL);
-	CHECK_EQ(map_error(fd, elsewhere, size, MAP_SHARED, 0), EINVAL);
+	CHECK_EQ(map_error(fd, at, size, MAP_SHARED, 1ULL << 32), EINVAL);
 
 	CHECK_EQ(map_error(fd, at, size, MAP_SHARED, 0), 0);
 	CHECK_STR(POINTER(selector("value")), "value");

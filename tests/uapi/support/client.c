@@ -5,6 +5,7 @@
 
 struct runtime runtime;
 _Thread_local struct call reply;
+struct kobjc_reclaim mailbox;
 
 int open_device(void)
 {
@@ -18,8 +19,14 @@ struct call create_call(void *arena, size_t size)
 {
 	return CALL(CREATE, create, .abi_version = KOBJC_ABI_VERSION,
 		    .arena = ADDRESS(arena), .arena_size = size,
-		    .miss_imp = MISS_IMP, .forward_imp = FORWARD_IMP,
-		    .nop_imp = NOP_IMP);
+		    .mailbox = ADDRESS(&mailbox), .miss_imp = MISS_IMP,
+		    .forward_imp = FORWARD_IMP, .nop_imp = NOP_IMP);
+}
+
+struct call extend_call(void *address, size_t offset, size_t size)
+{
+	return CALL(EXTEND, extend,
+		    .extent = { ADDRESS(address), offset, size });
 }
 
 struct call adopt_call(int fd, __u64 cookie)
@@ -102,6 +109,18 @@ void adopt_runtime(int fd, __u64 cookie)
 	runtime.fd = fd;
 	runtime.cookie = cookie;
 	map_arena();
+}
+
+int open_observer(pid_t owner)
+{
+	char path[64];
+	int memory, observer;
+
+	snprintf(path, sizeof(path), "/proc/%d/mem", owner);
+	memory = open(path, O_RDONLY | O_CLOEXEC);
+	observer = SEND(OBSERVE, observe, .memory_fd = memory);
+	REQUIRE(observer > 0 && !close(memory));
+	return observer;
 }
 
 long count_of(const char *name)

@@ -55,9 +55,12 @@ struct call {
 /* The runtime that calls go to, and this thread's last reply. */
 extern struct runtime runtime;
 extern _Thread_local struct call reply;
+/* That of every runtime. */
+extern struct kobjc_reclaim mailbox;
 
 int open_device(void);
 struct call create_call(void *arena, size_t size);
+struct call extend_call(void *address, size_t offset, size_t size);
 struct call adopt_call(int fd, __u64 cookie);
 struct call map_call(const struct kobjc_image_desc *images, __u32 count);
 struct call lookup_call(__u64 cls, const char *name, __u32 flags);
@@ -73,6 +76,8 @@ void start_runtime_at(int fd, char *arena, size_t arena_size);
 void stop_runtime(void);
 /* Makes the clone that @fd has this process's runtime, as after a fork. */
 void adopt_runtime(int fd, __u64 cookie);
+/* For a runtime that belongs to @owner. */
+int open_observer(pid_t owner);
 /* A line of the runtime's fdinfo, without its "kobjc-". */
 long count_of(const char *name);
 

@@ -26,9 +26,9 @@ static struct call describe(unsigned long command)
 	switch (command) {
 	case KOBJC_IOC_CREATE:
 		return on_blank_descriptor(create_call(runtime.arena, MIB));
-	case KOBJC_IOC_ATTACH:
-		return on_blank_descriptor(
-			CALL(ATTACH, attach, .arena = ADDRESS(runtime.arena)));
+	case KOBJC_IOC_EXTEND:
+		return extend_call(runtime.arena + runtime.arena_size,
+				   runtime.arena_size, MIB);
 	case KOBJC_IOC_CLONE:
 		return CALL(CLONE, clone);
 	case KOBJC_IOC_ADOPT:
@@ -96,6 +96,8 @@ static struct call describe(unsigned long command)
 		return CALL(TRACE, trace, .class_name = ADDRESS("Base"),
 			    .selector_name = ADDRESS("value"),
 			    .buffer_size = KOBJC_MIN_TRACE_BUFFER);
+	case KOBJC_IOC_OBSERVE:
+		return CALL(OBSERVE, observe, .memory_fd = -1);
 	default:
 		REQUIRE(command == KOBJC_IOC_INSPECT);
 		return CALL(INSPECT, inspect, .records = ADDRESS(sample_output),

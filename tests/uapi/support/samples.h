@@ -5,7 +5,7 @@
 
 #include "world.h"
 
-#define LAST_COMMAND _IOC_NR(KOBJC_IOC_TRACE)
+#define LAST_COMMAND _IOC_NR(KOBJC_IOC_OBSERVE)
 
 /* Where the samples have the kernel write. */
 extern char sample_output[4096];

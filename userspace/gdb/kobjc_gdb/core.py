@@ -16,20 +16,22 @@ GRANULE = 0x10000
 PT_LOAD, PF_R = 1, 4
 
 
-def read_arena() -> tuple[int, bytes]:
-    """Its address and the part in use, after which nothing can be read."""
+def find_extents() -> list[tuple[int, int]]:
+    """The start and end of each mapping of the arena."""
     mappings = gdb.execute("info proc mappings", to_string=True) or ""
-    found = re.findall(r"^\s*(0x\w+)\s+(0x\w+)\s+\w+\s+(0x\w+) .* /dev/kobjc$", mappings, re.M)
-    pieces = [[int(number, 16) for number in piece] for piece in found]
-    start = next((first for first, _, offset in pieces if not offset), 0)
-    end = max((last for first, last, offset in pieces if first - offset == start), default=0)
+    found = re.findall(r"^\s*(0x\w+)\s+(0x\w+)\s.* /dev/kobjc$", mappings, re.M)
+    return [(int(start, 16), int(end, 16)) for start, end in found]
+
+
+def read_extent(start: int, end: int) -> bytes:
+    """The part in use, after which nothing can be read."""
     contents = bytearray()
     for address in range(start, end, GRANULE):
         try:
             contents += runtime.read(address, GRANULE)
         except gdb.MemoryError:
             break
-    return start, bytes(contents)
+    return bytes(contents)
 
 
 def add_segment(path: str, address: int, contents: bytes) -> None:
@@ -56,9 +58,9 @@ class Gcore(gdb.Command):
         path = os.path.expanduser(argument) or f"core.{gdb.selected_inferior().pid}"
         try:
             gdb.execute(f"generate-core-file {path}", from_tty)
-            address, contents = read_arena() if runtime.current() else (0, b"")
-            if contents:
-                add_segment(path, address, contents)
+            for start, end in find_extents() if runtime.current() else []:
+                if contents := read_extent(start, end):
+                    add_segment(path, start, contents)
         except (gdb.error, OSError) as error:
             raise gdb.GdbError(str(error)) from None
 

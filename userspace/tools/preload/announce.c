@@ -51,14 +51,22 @@ static void send_fds(const char *setting, const int fds[ANNOUNCED_FDS])
 static void announce(int runtime)
 {
 	const char *setting = getenv(TRACER_VARIABLE);
-	int ends[2];
+	struct kobjc_observe request = { .header.size = sizeof(request) };
+	int ends[2], observer;
 	char byte;
 
 	if (!setting || strlen(setting) <= TOKEN_LENGTH ||
 	    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		return;
-	send_fds(setting,
-		 (int[]){ [RUNTIME_FD] = runtime, [RESUME_FD] = ends[1] });
+	observer =
+		(int)syscall(SYS_ioctl, runtime, KOBJC_IOC_OBSERVE, &request);
+	if (observer >= 0) {
+		send_fds(
+			setting,
+			(int[]){
+				[RUNTIME_FD] = observer, [RESUME_FD] = ends[1] });
+		close(observer);
+	}
 	close(ends[1]);
 	TEMP_FAILURE_RETRY(read(ends[0], &byte, sizeof(byte)));
 	close(ends[0]);

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* The kernel makes the ptrace checks: for /proc/PID/fd, and pidfd_getfd(). */
+/* The kernel makes the ptrace checks: for /proc/PID, and pidfd_getfd(). */
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/kobjc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/pidfd.h>
 #include <unistd.h>
 
@@ -331,6 +333,29 @@ static int open_process(pid_t pid)
 	return pidfd;
 }
 
+/* Exchanges @runtime, which only its owner may use, for an observer. */
+static int observe(pid_t pid, int runtime)
+{
+	char *path = format_string("/proc/%d/mem", live_thread(pid) ?: pid);
+	struct kobjc_observe request = { .header.size = sizeof(request) };
+	int version = ioctl(runtime, KOBJC_IOC_ABI_VERSION), observer = -1;
+
+	if (version != KOBJC_ABI_VERSION)
+		fail(0,
+		     "the module has ABI version %d and this command needs %d; install both from one release and reload the module",
+		     version, KOBJC_ABI_VERSION);
+
+	request.memory_fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (request.memory_fd >= 0)
+		observer = ioctl(runtime, KOBJC_IOC_OBSERVE, &request);
+	if (observer < 0)
+		cannot_inspect(pid, errno);
+	close(request.memory_fd);
+	close(runtime);
+	free(path);
+	return observer;
+}
+
 int open_runtime(pid_t pid)
 {
 	int process = open_process(pid);
@@ -350,5 +375,5 @@ int open_runtime(pid_t pid)
 	if (!counters)
 		cannot_inspect(pid, ENXIO);
 	json_decref(counters);
-	return fd;
+	return observe(pid, fd);
 }

@@ -48,7 +48,7 @@ int find_runtime(pid_t pid, json_t **counters);
 /* The process whose runtime is behind a file descriptor of ours. */
 pid_t runtime_owner(int runtime);
 
-/* Returns a file descriptor of our own for the runtime of @pid, or fails. */
+/* Returns an observer of the runtime of @pid, to inspect or trace, or fails. */
 int open_runtime(pid_t pid);
 
 #endif /* KOBJC_TOOLS_PROCESS_H */

@@ -92,8 +92,7 @@ static IMP last_resort(id self, SEL sel)
 static bool starts_with_result(const struct kobjc_message *message)
 {
 	return kobjc_invocation_forwarder &&
-	       (uintptr_t)message->selector - (uintptr_t)kobjc_arena >=
-		       kobjc_arena_size;
+	       !kobjc_arena_contains(message->selector);
 }
 
 IMP kobjc_forward(struct kobjc_message *message, bool stret)

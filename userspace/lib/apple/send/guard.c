@@ -12,6 +12,7 @@
 
 #include "class.h"
 #include "core/dispatch/probe.h"
+#include "core/kernel/gate.h"
 
 /* userspace/inline/guard.cc has the code that reads the first three words. */
 struct kobjc_guard {
@@ -63,7 +64,8 @@ void _objc_update_guard(struct kobjc_guard *guard, Class cls, SEL sel,
 		kobjc_find_bucket(kobjc_class_table(cls), (uintptr_t)sel);
 	uintptr_t imp;
 
-	if (!bucket)
+	/* The child of a fork that is under way may have no such bucket. */
+	if (!bucket || !kobjc_gate_is_open())
 		return;
 	imp = __atomic_load_n(&bucket->imp, __ATOMIC_RELAXED);
 	/* The send will miss, and the next one can tell. */

@@ -1,52 +1,116 @@
 // SPDX-License-Identifier: MIT
 /*
- * How much address space the arena gets. It cannot move, so all is reserved at
- * once. That takes no memory, but it counts against RLIMIT_AS, and against the
- * limits that servers such as sogod set on their own virtual size.
+ * The arena cannot move, and servers limit their virtual size. So it starts
+ * small, and doubles by gaining an extent wherever mmap() finds room for one.
  */
 
-#include <stdlib.h>
+#include <errno.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 
 #include "arena.h"
+#include "descriptor.h"
 
-#define LARGE_MB 512
-#define SMALL_MB 32
+/* Most programs fit, and so map one extent after a fork. A core dump has it all. */
+#define FIRST_SIZE (2 << 20)
+#define ZEROS (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
-size_t kobjc_arena_size;
+static const struct kobjc_arena_header no_arena;
+const struct kobjc_arena_header *kobjc_arena = &no_arena;
 
-/* Returns zero if the variable is unset or empty, and -1 if it is invalid. */
-static long chosen_megabytes(void)
+/* Under the closed fork gate. */
+static struct kobjc_extent inherited[KOBJC_MAX_EXTENTS];
+static int inherited_count;
+
+bool kobjc_arena_exists(void)
 {
-	const char *text = secure_getenv(KOBJC_ARENA_VARIABLE);
-	long value;
-	char *end;
-
-	if (!text || !*text)
-		return 0;
-	value = strtol(text, &end, 10);
-	return !*end && value >= 1 && value <= KOBJC_MAX_ARENA_MB ? value : -1;
+	return __atomic_load_n(&kobjc_arena, __ATOMIC_ACQUIRE) != &no_arena;
 }
 
-bool kobjc_arena_setting_is_valid(void)
+/* Sets the extent's address, unless @placement keeps it. Or gives -errno. */
+static int map(int fd, struct kobjc_extent *extent, int placement)
 {
-	return chosen_megabytes() >= 0;
+	void *address = mmap((void *)(uintptr_t)extent->address, extent->size,
+			     PROT_READ,
+			     placement | (fd < 0 ? ZEROS : MAP_SHARED), fd,
+			     extent->offset);
+
+	if (address == MAP_FAILED)
+		return -errno;
+	extent->address = (uintptr_t)address;
+	return 0;
 }
 
-static void *reserve(size_t megabytes)
+static void unmap(const struct kobjc_extent *extent)
 {
-	__atomic_store_n(&kobjc_arena_size, megabytes << 20, __ATOMIC_RELAXED);
-	return mmap(NULL, kobjc_arena_size + KOBJC_ARENA_TAIL, PROT_NONE,
-		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	munmap((void *)(uintptr_t)extent->address, extent->size);
 }
 
-void *kobjc_reserve_arena(bool small)
+int kobjc_arena_create(int fd, struct kobjc_create *request)
 {
-	long chosen = chosen_megabytes();
-	void *large;
+	struct kobjc_extent first = { .size = FIRST_SIZE };
+	/* The kernel has to know the address before the file can be mapped. */
+	int error = map(-1, &first, 0);
 
-	if (chosen > 0)
-		return reserve(chosen);
-	large = small ? MAP_FAILED : reserve(LARGE_MB);
-	return large == MAP_FAILED ? reserve(SMALL_MB) : large;
+	if (error)
+		return error;
+	request->arena = first.address;
+	request->arena_size = first.size;
+	error = ioctl(fd, KOBJC_IOC_CREATE, request) ?
+			-errno :
+			map(fd, &first, MAP_FIXED);
+	if (error) {
+		unmap(&first);
+		return error;
+	}
+	kobjc_descriptor_set(fd, request->header.cookie);
+	__atomic_store_n(&kobjc_arena, (void *)(uintptr_t)first.address,
+			 __ATOMIC_RELEASE);
+	return 0;
+}
+
+/* Threads that race here each map an extent, and the kernel takes one. */
+bool kobjc_arena_grow(uint32_t size)
+{
+	struct kobjc_extend request = {
+		.header.size = sizeof(request),
+		.extent = { .offset = size, .size = size },
+	};
+	/* If the program has reused this number, the request fails as well. */
+	int fd = kobjc_descriptor();
+	int error = map(fd, &request.extent, 0);
+
+	if (error)
+		return false;
+	error = kobjc_descriptor_send_to(fd, KOBJC_IOC_EXTEND, &request.header);
+	if (error)
+		unmap(&request.extent);
+	return !error || error == -EEXIST;
+}
+
+/* One that is newer than the clone only takes address space in the child. */
+void kobjc_arena_prepare_fork(void)
+{
+	const struct kobjc_extent *extents = kobjc_arena->extents;
+	int count = 0;
+
+	for (; count < KOBJC_MAX_EXTENTS &&
+	       __atomic_load_n(&extents[count].size, __ATOMIC_ACQUIRE);
+	     count++)
+		inherited[count] = extents[count];
+	inherited_count = count;
+}
+
+int kobjc_arena_map_again(int fd)
+{
+	for (int i = 0; i < inherited_count; i++) {
+		int error = map(fd, &inherited[i], MAP_FIXED_NOREPLACE);
+
+		if (!error)
+			continue;
+		while (i--)
+			unmap(&inherited[i]);
+		return error;
+	}
+	return 0;
 }

@@ -20,14 +20,13 @@
 
 /* Constant but for the child of a fork. */
 static uint64_t runtime_cookie;
-static const void *runtime_arena;
-static struct kobjc_reclaim *mailbox;
 static dev_t device_number;
 
-/* A leaf, held with signals blocked. These two and the mailbox change under it. */
+/* A leaf, held with signals blocked. The next three change under it. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int runtime_fd = -1;
 static unsigned int replacements;
+static struct kobjc_reclaim mailbox;
 
 /* Stays clear of the standard streams, which a program may yet open, if it can. */
 static int move_up(int fd)
@@ -43,32 +42,29 @@ static int move_up(int fd)
 	return moved;
 }
 
-static int open_device(void)
-{
-	int fd = open(KOBJC_DEVICE, O_RDONLY | O_CLOEXEC);
-
-	return fd < 0 ? -errno : move_up(fd);
-}
-
 int kobjc_descriptor_open(void)
 {
-	int fd = open_device();
+	int fd = open(KOBJC_DEVICE, O_RDONLY | O_CLOEXEC);
 	struct stat status;
 
-	if (fd >= 0 && !fstat(fd, &status))
+	if (fd < 0)
+		return -errno;
+	if (!fstat(fd, &status))
 		device_number = status.st_rdev;
-	return fd;
+	return move_up(fd);
 }
 
-void kobjc_descriptor_set(int fd, uint64_t cookie, const void *arena,
-			  uint64_t size)
+uint64_t kobjc_descriptor_mailbox(void)
+{
+	return (uintptr_t)&mailbox;
+}
+
+void kobjc_descriptor_set(int fd, uint64_t cookie)
 {
 	/* A thread that the fork has left behind may have held it. */
 	pthread_mutex_init(&lock, NULL);
 	runtime_fd = fd;
 	runtime_cookie = cookie;
-	runtime_arena = arena;
-	mailbox = (void *)((const char *)arena + size);
 }
 
 int kobjc_descriptor(void)
@@ -81,22 +77,15 @@ int kobjc_descriptor_reclaim(const void *mapping, uint64_t cookie)
 {
 	int fd;
 
-	if (mmap(mailbox, sizeof(*mailbox), PROT_READ | PROT_WRITE,
-		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
-		return -errno;
-
-	*mailbox = (struct kobjc_reclaim){
-		.header.size = sizeof(*mailbox),
-		.header.cookie = cookie,
-		.fd = -ENOSYS,
-	};
-	fd = madvise((void *)mapping, 1, MADV_WILLNEED) ? -errno : mailbox->fd;
+	mailbox = (struct kobjc_reclaim){ .cookie = cookie, .fd = -ENOSYS };
+	fd = madvise((void *)mapping, 1, MADV_WILLNEED) ? -errno : mailbox.fd;
 	/* The program may give the same advice. */
-	mailbox->header.cookie = 0;
+	mailbox.cookie = 0;
 	return move_up(fd);
 }
 
-static int send_to(int fd, unsigned long command, struct kobjc_header *request)
+int kobjc_descriptor_send_to(int fd, unsigned long command,
+			     struct kobjc_header *request)
 {
 	int result;
 
@@ -104,22 +93,6 @@ static int send_to(int fd, unsigned long command, struct kobjc_header *request)
 	request->status = UNSEEN;
 	result = ioctl(fd, command, request);
 	return result < 0 ? -errno : result;
-}
-
-/* Returns a new file descriptor, or a negative errno. */
-static int reopen(void)
-{
-	struct kobjc_attach request = {
-		.header.size = sizeof(request),
-		.arena = (uintptr_t)runtime_arena,
-	};
-	int fd = open_device();
-	int error = fd < 0 ? fd :
-			     send_to(fd, KOBJC_IOC_ATTACH, &request.header);
-
-	if (error && fd >= 0)
-		close(fd);
-	return error ?: fd;
 }
 
 /* Whether an ioctl that gave @error, and never reached the module, should have. */
@@ -134,9 +107,10 @@ static bool was_refused(int error)
 	return errno != EBADF && error != -EBADF && error != -ENOTTY;
 }
 
-static struct kobjc_obstacle replace(int error, bool was_seen)
+static struct kobjc_obstacle replace(const void *mapping, int error,
+				     bool was_seen)
 {
-	int reclaimed, fd;
+	int fd;
 
 	if (!was_seen && was_refused(error))
 		return (struct kobjc_obstacle){
@@ -144,17 +118,12 @@ static struct kobjc_obstacle replace(int error, bool was_seen)
 			error < 0 ? error : -EPERM,
 		};
 
-	reclaimed = kobjc_descriptor_reclaim(runtime_arena, runtime_cookie);
-	if (reclaimed == -EMFILE)
-		return (struct kobjc_obstacle){
-			CLOSED "has no room for another",
-			reclaimed,
-		};
-
-	fd = reclaimed < 0 ? reopen() : reclaimed;
+	fd = kobjc_descriptor_reclaim(mapping, runtime_cookie);
 	if (fd < 0)
 		return (struct kobjc_obstacle){
-			CLOSED "neither madvise() nor open() gives another", fd
+			fd == -EMFILE ? CLOSED "has no room for another" :
+					CLOSED "needs madvise() to get another",
+			fd,
 		};
 
 	__atomic_store_n(&runtime_fd, fd, __ATOMIC_RELAXED);
@@ -164,20 +133,21 @@ static struct kobjc_obstacle replace(int error, bool was_seen)
 
 /* Not inlined, to keep its frame off the stack of a signal handler's miss. */
 __attribute__((noinline)) static struct kobjc_obstacle
-replace_once(unsigned int replacements_before, int error, bool was_seen)
+replace_once(const void *mapping, unsigned int replacements_before, int error,
+	     bool was_seen)
 {
 	struct kobjc_obstacle obstacle = { 0 };
 	sigset_t all, previous;
 	int cancellation;
 
-	/* open() would act on a cancellation, and a send is no such point. */
+	/* close() would act on a cancellation, and a send is no such point. */
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &previous);
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
 
 	pthread_mutex_lock(&lock);
 	if (replacements == replacements_before)
-		obstacle = replace(error, was_seen);
+		obstacle = replace(mapping, error, was_seen);
 	pthread_mutex_unlock(&lock);
 
 	pthread_setcancelstate(cancellation, NULL);
@@ -186,20 +156,21 @@ replace_once(unsigned int replacements_before, int error, bool was_seen)
 }
 
 int kobjc_descriptor_send(unsigned long command, struct kobjc_header *request,
-			  struct kobjc_obstacle *obstacle)
+			  const void *mapping, struct kobjc_obstacle *obstacle)
 {
 	*obstacle = (struct kobjc_obstacle){ 0 };
 	do {
 		/* Another thread's replacement may have the very same number. */
 		unsigned int before =
 			__atomic_load_n(&replacements, __ATOMIC_ACQUIRE);
-		int result = send_to(kobjc_descriptor(), command, request);
+		int result = kobjc_descriptor_send_to(kobjc_descriptor(),
+						      command, request);
 		bool was_seen = request->status != UNSEEN;
 
 		if (was_seen && result != -ESTALE && result != -ENXIO)
 			return result;
 		request->status = 0;
-		*obstacle = replace_once(before, result, was_seen);
+		*obstacle = replace_once(mapping, before, result, was_seen);
 	} while (!obstacle->cause);
 	return obstacle->error;
 }

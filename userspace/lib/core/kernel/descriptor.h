@@ -22,22 +22,22 @@ struct kobjc_obstacle {
 /* Returns a file descriptor that has no runtime, or a negative errno. */
 int kobjc_descriptor_open(void);
 
-/*
- * Gives the process a runtime whose arena is @size bytes at @arena. No other
- * thread may be sending a request.
- */
-void kobjc_descriptor_set(int fd, uint64_t cookie, const void *arena,
-			  uint64_t size);
+/* For &kobjc_create.mailbox. */
+uint64_t kobjc_descriptor_mailbox(void);
+
+/* Gives the process a runtime. No other thread may be sending a request. */
+void kobjc_descriptor_set(int fd, uint64_t cookie);
 
 /* The file descriptor as of the last request. */
 int kobjc_descriptor(void);
 
-/*
- * Returns what the ioctl does, or a negative errno. It replaces a file
- * descriptor that is lost. Safe in a signal handler.
- */
+/* Returns what the ioctl does, or a negative errno. Safe in a signal handler. */
+int kobjc_descriptor_send_to(int fd, unsigned long command,
+			     struct kobjc_header *request);
+
+/* Likewise, to the runtime's. One that is lost is reclaimed from @mapping. */
 int kobjc_descriptor_send(unsigned long command, struct kobjc_header *request,
-			  struct kobjc_obstacle *obstacle);
+			  const void *mapping, struct kobjc_obstacle *obstacle);
 
 /*
  * Returns a file descriptor for what @mapping maps, whose runtime has @cookie,

@@ -15,32 +15,21 @@
 #include "core/base/report.h"
 #include "descriptor.h"
 #include "device.h"
-#include "dump.h"
 #include "error.h"
-
-#define RESERVATION (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
 #define OR_A_GUEST ", or run the program with kobjc-run"
 #define MORE_MEMORY "allow the process more memory or address space"
 
-static const struct kobjc_arena_header no_arena;
-const struct kobjc_arena_header *kobjc_arena = &no_arena;
 struct kobjc_front_end kobjc_front_end;
 
 /* The copy for a child: what its request returned, and the reply. */
 static int clone_result;
 static struct kobjc_clone clone_reply;
 static struct kobjc_obstacle clone_obstacle;
-/* In a child that got no copy, a negative errno. The last two then say why. */
+/* The mapping that holds it, if it has no file descriptor. */
+static void *parked;
+/* In a child that got no copy, a negative errno. The reply and obstacle say why. */
 static int lost_to_fork;
-
-static int map_arena(int fd, const void *arena, int placement)
-{
-	return mmap((void *)arena, kobjc_arena_size, PROT_READ,
-		    MAP_SHARED | placement, fd, 0) == MAP_FAILED ?
-		       -errno :
-		       0;
-}
 
 __attribute__((format(printf, 2, 3))) static void
 explain(char reason[KOBJC_REASON_SIZE], const char *format, ...)
@@ -100,47 +89,17 @@ static void explain_create(char reason[KOBJC_REASON_SIZE], int fd, int error,
 	}
 }
 
-static int create_runtime(int fd, struct kobjc_create *request)
-{
-	/* The kernel has to know the address before it can be mapped. */
-	void *arena = kobjc_reserve_arena(kobjc_front_end.has_small_arena);
-	int error;
-
-	if (arena == MAP_FAILED)
-		return -errno;
-	request->arena = (uintptr_t)arena;
-	request->arena_size = kobjc_arena_size;
-	error = ioctl(fd, KOBJC_IOC_CREATE, request) ?
-			-errno :
-			map_arena(fd, arena, MAP_FIXED);
-	if (error) {
-		munmap(arena, kobjc_arena_size + KOBJC_ARENA_TAIL);
-		return error;
-	}
-	kobjc_descriptor_set(fd, request->header.cookie, arena,
-			     kobjc_arena_size);
-	__atomic_store_n(&kobjc_arena, arena, __ATOMIC_RELEASE);
-	return 0;
-}
-
 bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 {
 	struct kobjc_create request = {
 		.header.size = sizeof(request),
 		.abi_version = KOBJC_ABI_VERSION,
+		.mailbox = kobjc_descriptor_mailbox(),
 		.miss_imp = kobjc_front_end.miss_imp,
 		.forward_imp = kobjc_front_end.forward_imp,
 		.nop_imp = kobjc_front_end.nop_imp,
 	};
 	int error, fd;
-
-	if (!kobjc_arena_setting_is_valid()) {
-		explain(reason,
-			KOBJC_ARENA_VARIABLE
-			" must be a whole number from 1 to %d",
-			KOBJC_MAX_ARENA_MB);
-		return false;
-	}
 
 	if (kobjc_options[KOBJC_PRINT_CLASS_SETUP])
 		request.header.flags |= KOBJC_CREATE_NOTICE_SETUP;
@@ -153,7 +112,7 @@ bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 		return false;
 	}
 
-	error = create_runtime(fd, &request);
+	error = kobjc_arena_create(fd, &request);
 	if (error) {
 		explain_create(reason, fd, error, &request.header);
 		close(fd);
@@ -163,7 +122,7 @@ bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 
 bool kobjc_device_is_open(void)
 {
-	return kobjc_arena != &no_arena;
+	return kobjc_arena_exists();
 }
 
 /* Returns whether the module got the request. If not, @obstacle says why. */
@@ -174,7 +133,8 @@ static bool reach_module(unsigned long command, struct kobjc_header *request,
 		*obstacle = clone_obstacle;
 		return false;
 	}
-	*result = kobjc_descriptor_send(command, request, obstacle);
+	*result =
+		kobjc_descriptor_send(command, request, kobjc_arena, obstacle);
 	return !obstacle->cause;
 }
 
@@ -209,29 +169,28 @@ int kobjc_device_send(unsigned long command, struct kobjc_header *request)
 
 	if (!reach_module(command, request, &result, &obstacle))
 		die_of(&obstacle);
-	kobjc_extend_dump(kobjc_arena);
 	return result;
 }
 
-/* A file that has its runtime refuses to be attached, and nothing changes. */
+/* Every runtime has this selector, so nothing changes. */
 bool kobjc_device_check(char reason[KOBJC_REASON_SIZE])
 {
-	struct kobjc_attach request = {
+	struct kobjc_get_selector request = {
 		.header.size = sizeof(request),
-		.arena = (uintptr_t)kobjc_arena,
+		.name = (uintptr_t)"load",
 	};
 	struct kobjc_obstacle obstacle;
 	int result;
 
-	if (!reach_module(KOBJC_IOC_ATTACH, &request.header, &result,
+	if (!reach_module(KOBJC_IOC_GET_SELECTOR, &request.header, &result,
 			  &obstacle)) {
 		explain_obstacle(reason, &obstacle);
 		return false;
 	}
-	if (result != -EBUSY)
+	if (result == -EPERM)
 		explain(reason,
 			"this process was not made by fork(), so it has no runtime");
-	return result == -EBUSY;
+	return result != -EPERM;
 }
 
 static void request_clone(uint32_t flags)
@@ -240,43 +199,42 @@ static void request_clone(uint32_t flags)
 		.header.size = sizeof(clone_reply),
 		.header.flags = flags,
 	};
-	clone_result = kobjc_descriptor_send(
-		KOBJC_IOC_CLONE, &clone_reply.header, &clone_obstacle);
+	clone_result = kobjc_descriptor_send(KOBJC_IOC_CLONE,
+					     &clone_reply.header, kobjc_arena,
+					     &clone_obstacle);
+}
+
+/* With no room for a file descriptor, a mapping takes the clone to the child. */
+static void park_clone(void)
+{
+	request_clone(KOBJC_CLONE_PARK);
+	if (clone_result < 0)
+		return;
+	parked = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, kobjc_descriptor(),
+		      KOBJC_PARK_OFFSET);
+	if (parked == MAP_FAILED) {
+		parked = NULL;
+		clone_result = -errno;
+	}
 }
 
 void kobjc_device_clone(void)
 {
 	if (lost_to_fork)
 		return;
+	parked = NULL;
 	request_clone(0);
 	if (clone_result == -EMFILE && !clone_obstacle.cause)
-		request_clone(KOBJC_CLONE_PARK);
-}
-
-static bool is_parked(void)
-{
-	return clone_reply.header.flags & KOBJC_CLONE_PARK;
-}
-
-static void *parking_place(void)
-{
-	return (char *)kobjc_arena + kobjc_arena_size + KOBJC_PARK_OFFSET;
-}
-
-static void unpark(void)
-{
-	if (mmap(parking_place(), KOBJC_ARENA_GRANULE, PROT_NONE,
-		 RESERVATION | MAP_FIXED, -1, 0) == MAP_FAILED)
-		kobjc_report("cannot let go of a fork's runtime: mmap(): %s",
-			     strerror(errno));
+		park_clone();
+	kobjc_arena_prepare_fork();
 }
 
 void kobjc_device_drop_clone(void)
 {
 	if (lost_to_fork)
 		return;
-	if (is_parked())
-		unpark();
+	if (parked)
+		munmap(parked, 1);
 	else if (clone_result >= 0)
 		close(clone_result);
 }
@@ -293,20 +251,19 @@ static int take_clone(void)
 	if (clone_obstacle.cause)
 		return fd;
 
-	if (fd >= 0 && !is_parked() && dup3(fd, parent, O_CLOEXEC) >= 0) {
+	if (fd >= 0 && !parked && dup3(fd, parent, O_CLOEXEC) >= 0) {
 		close(fd);
 		return parent;
 	}
 	close(parent);
-	if (fd >= 0 && is_parked()) {
-		fd = kobjc_descriptor_reclaim(parking_place(),
-					      clone_reply.cookie);
+	if (parked) {
+		fd = kobjc_descriptor_reclaim(parked, clone_reply.cookie);
 		if (fd < 0 && fd != -EMFILE)
 			clone_obstacle = (struct kobjc_obstacle){
 				"a fork with no file descriptor to spare needs madvise()",
 				fd,
 			};
-		unpark();
+		munmap(parked, 1);
 	}
 	return fd;
 }
@@ -318,14 +275,13 @@ static int adopt_clone(void)
 
 	if (fd < 0)
 		return fd;
-	kobjc_descriptor_set(fd, clone_reply.cookie, kobjc_arena,
-			     kobjc_arena_size);
-	error = kobjc_descriptor_send(KOBJC_IOC_ADOPT, &request,
+	kobjc_descriptor_set(fd, clone_reply.cookie);
+	error = kobjc_descriptor_send(KOBJC_IOC_ADOPT, &request, kobjc_arena,
 				      &clone_obstacle);
 	if (error)
 		return error;
 
-	error = map_arena(fd, kobjc_arena, MAP_FIXED_NOREPLACE);
+	error = kobjc_arena_map_again(fd);
 	if (error)
 		clone_obstacle = (struct kobjc_obstacle){
 			"mmap() failed in the child of a fork", error
@@ -343,13 +299,7 @@ void kobjc_device_adopt_clone(void)
 		return;
 
 	lost_to_fork = adopt_clone();
-	if (!lost_to_fork) {
-		kobjc_restore_dump(kobjc_arena);
-		return;
-	}
-
-	if (mmap((void *)kobjc_arena, kobjc_arena_size, PROT_READ,
-		 RESERVATION | MAP_FIXED_NOREPLACE, -1, 0) == MAP_FAILED)
+	if (lost_to_fork && kobjc_arena_map_again(-1))
 		kobjc_report("fork could not copy the runtime: mmap(): %s",
 			     strerror(errno));
 }

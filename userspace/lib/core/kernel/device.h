@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include <linux/kobjc.h>
+#include "arena.h"
 
 /* What the layers that both ABIs share have to be told about one of them. */
 struct kobjc_front_end {
@@ -19,16 +19,12 @@ struct kobjc_front_end {
 	void (*set_table)(void *cls, const struct kobjc_table *table);
 	/* Stores the ivar offsets that the kernel has moved. */
 	void (*slide_ivars)(void *cls);
-	/* Its programs were not written with an arena in mind. */
-	bool has_small_arena;
 };
 
 #define KOBJC_REASON_SIZE 384
 
 /* The front end's first constructor sets it. */
 extern struct kobjc_front_end kobjc_front_end;
-/* A header of zeros until the device is open. */
-extern const struct kobjc_arena_header *kobjc_arena;
 
 /* Opens the device and makes a runtime, or leaves nothing but the @reason. */
 bool kobjc_device_create(char reason[KOBJC_REASON_SIZE]);

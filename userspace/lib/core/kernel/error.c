@@ -20,8 +20,10 @@ static const char *const limits[] = {
 	[KOBJC_LIMIT_ADDITIONS] = "additions to a class at run time",
 	[KOBJC_LIMIT_DEPTH] = "levels of inheritance",
 	[KOBJC_LIMIT_INSTANCE_SIZE] = "bytes in an instance",
-	[KOBJC_LIMIT_ARENA] = "bytes in the arena (KOBJC_ARENA_MB)",
+	[KOBJC_LIMIT_ARENA] =
+		"bytes in the arena, which finds no address space to grow into",
 	[KOBJC_LIMIT_MEMORY] = "bytes of kernel memory (max_memory_mb)",
+	[KOBJC_LIMIT_BUCKETS] = "buckets in the method cache of a class",
 };
 
 void kobjc_describe_error(char cause[KOBJC_CAUSE_SIZE], int error,

@@ -16,7 +16,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
  * clone, so whoever has an answer that is newer than the clone sees it odd.
  */
 static uint32_t turns;
-static __thread bool is_closer;
+/* The thread that has closed it, or zero. */
+static pthread_t closer;
 
 bool kobjc_gate_is_open(void)
 {
@@ -28,7 +29,8 @@ void kobjc_gate_pass(void)
 {
 	uint32_t seen = __atomic_load_n(&turns, __ATOMIC_SEQ_CST);
 
-	if (!(seen & 1) || is_closer)
+	if (!(seen & 1) ||
+	    __atomic_load_n(&closer, __ATOMIC_RELAXED) == pthread_self())
 		return;
 	while (__atomic_load_n(&turns, __ATOMIC_SEQ_CST) == seen)
 		syscall(SYS_futex, &turns, FUTEX_WAIT_PRIVATE, seen, NULL);
@@ -47,7 +49,7 @@ void kobjc_gate_release(void)
 void kobjc_gate_close(void)
 {
 	kobjc_gate_hold();
-	is_closer = true;
+	__atomic_store_n(&closer, pthread_self(), __ATOMIC_RELAXED);
 	__atomic_add_fetch(&turns, 1, __ATOMIC_SEQ_CST);
 }
 
@@ -55,6 +57,6 @@ void kobjc_gate_open(void)
 {
 	__atomic_add_fetch(&turns, 1, __ATOMIC_SEQ_CST);
 	syscall(SYS_futex, &turns, FUTEX_WAKE_PRIVATE, INT_MAX);
-	is_closer = false;
+	__atomic_store_n(&closer, 0, __ATOMIC_RELAXED);
 	kobjc_gate_release();
 }

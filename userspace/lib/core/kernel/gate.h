@@ -7,6 +7,8 @@
  * answer is safe to use if the gate is seen open at any time after it came: it
  * is older than the next fork's first copy. A thread holds nothing while it
  * asks, and may be interrupted or leave by siglongjmp() at any point.
+ *
+ * What a thread reads from the arena is such an answer too.
  */
 #ifndef KOBJC_CORE_KERNEL_GATE_H
 #define KOBJC_CORE_KERNEL_GATE_H

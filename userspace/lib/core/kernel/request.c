@@ -133,6 +133,32 @@ __attribute__((noinline)) void kobjc_print_notices(void)
 		print_notice(&notice);
 }
 
+static bool grow_arena_for(const struct kobjc_header *reply)
+{
+	return reply->limit == KOBJC_LIMIT_ARENA &&
+	       kobjc_arena_grow(reply->culprit);
+}
+
+/* Not inlined, for the same reason. */
+__attribute__((noinline)) static void
+warn_of_uncached_sends(const struct kobjc_header *reply)
+{
+	static bool has_warned;
+
+	if (!__atomic_exchange_n(&has_warned, true, __ATOMIC_RELAXED))
+		kobjc_warn_on(
+			reply->limit ? -E2BIG : -ENOMEM, reply,
+			"cache more methods, so some messages will be slow");
+}
+
+/* Returns whether it has removed the cause of @error. */
+static bool remedy(int error, const struct kobjc_header *reply)
+{
+	if (error == -EAGAIN)
+		kobjc_front_end.slide_ivars(kobjc_pointer(reply->culprit));
+	return error == -EAGAIN || (error == -E2BIG && grow_arena_for(reply));
+}
+
 int kobjc_send_request(unsigned long command, struct kobjc_header *request,
 		       uint32_t size)
 {
@@ -143,11 +169,11 @@ int kobjc_send_request(unsigned long command, struct kobjc_header *request,
 		error = send_gated(command, request, size);
 		if (request->status & KOBJC_STATUS_NOTICES)
 			kobjc_print_notices();
-		if (error == -EAGAIN)
-			kobjc_front_end.slide_ivars(
-				kobjc_pointer(request->culprit));
-	} while (error == -EAGAIN);
+	} while (remedy(error, request));
 
+	/* The send's next miss will find the new room. */
+	if (request->status & KOBJC_STATUS_NO_ROOM && !grow_arena_for(request))
+		warn_of_uncached_sends(request);
 	errno = saved_errno;
 	return error;
 }

@@ -8,8 +8,8 @@
 #include <linux/kobjc.h>
 
 /*
- * Sends a request, passes the fork gate, prints its notices, and makes any ivar
- * slides that it needs. Returns zero or a negative errno; errno is kept.
+ * Sends a request, passes the fork gate, prints its notices, and slides ivars or
+ * grows the arena as it needs. Returns zero or a negative errno; errno is kept.
  */
 int kobjc_send_request(unsigned long command, struct kobjc_header *request,
 		       uint32_t size);

@@ -14,11 +14,13 @@
 #include "startup.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-/* NULL once the runtime has started. It and the next two change under the lock. */
-static void (*pending)(void);
+static void (*populate_runtime)(void);
+/* False once the runtime has started. It and the next two change under the lock. */
+static bool pending;
 static char failure[KOBJC_REASON_SIZE];
 static bool failure_is_final;
-static __thread bool is_populating;
+/* The thread that is calling @populate_runtime, or zero. */
+static pthread_t populator;
 
 void kobjc_startup_lock(void)
 {
@@ -32,7 +34,8 @@ void kobjc_startup_unlock(void)
 
 void kobjc_defer_startup(void (*populate)(void))
 {
-	pending = populate;
+	populate_runtime = populate;
+	pending = true;
 }
 
 /* Another thread may be reading the last one, so the same is not written again. */
@@ -51,10 +54,11 @@ static void attempt(void)
 		return;
 	}
 
-	is_populating = true;
-	pending();
-	is_populating = false;
-	__atomic_store_n(&pending, NULL, __ATOMIC_RELEASE);
+	__atomic_store_n(&populator, pthread_self(), __ATOMIC_RELAXED);
+	if (populate_runtime)
+		populate_runtime();
+	__atomic_store_n(&populator, 0, __ATOMIC_RELAXED);
+	__atomic_store_n(&pending, false, __ATOMIC_RELEASE);
 }
 
 /* Not inlined, to keep its frame off the stack of a signal handler's miss. */
@@ -84,7 +88,8 @@ __attribute__((noinline)) static const char *start(bool is_last_chance)
 
 static bool is_pending(void)
 {
-	return __atomic_load_n(&pending, __ATOMIC_ACQUIRE) && !is_populating;
+	return __atomic_load_n(&pending, __ATOMIC_ACQUIRE) &&
+	       __atomic_load_n(&populator, __ATOMIC_RELAXED) != pthread_self();
 }
 
 const char *kobjc_try_startup(void)

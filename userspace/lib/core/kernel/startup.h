@@ -7,8 +7,8 @@
 #define KOBJC_CORE_KERNEL_STARTUP_H
 
 /*
- * Starting opens the device and calls @populate, which registers the library's
- * own classes. No other thread's request comes between the two. The caller may
+ * Starting opens the device and calls any @populate, which registers the
+ * library's own classes. No other thread's request comes between the two. The caller may
  * hold any lock but the gate's, so @populate must take no other.
  */
 void kobjc_defer_startup(void (*populate)(void));

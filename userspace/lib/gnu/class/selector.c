@@ -38,8 +38,6 @@ struct objc_selector kobjc_own_selectors[] = {
 	[KOBJC_SEL_MUTABLE_COPY] = { "mutableCopyWithZone:", NULL },
 };
 
-uintptr_t kobjc_unique_names = -((uintptr_t)KOBJC_MAX_ARENA_MB << 20);
-
 /* From each name to its newest variant. */
 static struct kobjc_dict selectors = { .flags = KOBJC_DICT_OF_NAMES };
 

@@ -28,15 +28,10 @@ static inline const char *kobjc_selector_name(SEL sel)
 	return __atomic_load_n(&sel->name, __ATOMIC_ACQUIRE);
 }
 
-/* Where the kernel's names start. Until it has any, no address is in range. */
-extern uintptr_t kobjc_unique_names;
-
 /* Whether @name is the kernel's copy, and so the key of a method cache. */
 static inline bool kobjc_name_is_unique(const char *name)
 {
-	return (uintptr_t)name -
-		       __atomic_load_n(&kobjc_unique_names, __ATOMIC_RELAXED) <
-	       __atomic_load_n(&kobjc_arena_size, __ATOMIC_RELAXED);
+	return kobjc_arena_contains(name);
 }
 
 /* Enters a module's selectors, which end with one that has no name. */

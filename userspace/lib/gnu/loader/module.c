@@ -82,12 +82,6 @@ static const char *class_name(void *cls)
 	return class_getName(cls);
 }
 
-static void note_arena(void)
-{
-	__atomic_store_n(&kobjc_unique_names, (uintptr_t)kobjc_arena,
-			 __ATOMIC_RELAXED);
-}
-
 static void start_library(void)
 {
 	/* No ivar ever slides, and a root class has no +initialize for free. */
@@ -97,13 +91,12 @@ static void start_library(void)
 		.nop_imp = KOBJC_FORWARD_MARKER,
 		.class_name = class_name,
 		.set_table = kobjc_take_table,
-		.has_small_arena = true,
 	};
 	kobjc_refuse_other_front_end();
 	kobjc_read_options();
 	if (kobjc_keeps_zombies())
 		kobjc_start_zombies();
-	kobjc_defer_startup(note_arena);
+	kobjc_defer_startup(NULL);
 	kobjc_watch_forks();
 	kobjc_guard_locks_across_fork();
 }
