@@ -24,7 +24,7 @@ $(TEST_BUILD)/arm64/gnu/steps: tests/arm64/steps.m tests/runtime/check.h | $(GNU
 
 ARM64_SUITES := $(addprefix $(TEST_BUILD)/,runtime/% objects/% reflection/% uapi/% building/% \
 	inline/%) tests/runtime/% tests/inline/% tests/gnu/% tests/tools/% \
-	$(addprefix tests/debug/,cores.sh gdb.sh zombies.sh)
+	$(addprefix tests/debug/,cores.sh gdb.sh ivars.sh zombies.sh)
 
 TESTS_QEMU := $(ARM64_TESTS) $(if $(INLINE_FILES),$(call test_file,arm64/steps,inline)) \
 	$(filter $(ARM64_SUITES),$(sort $(TESTS_UML) $(TESTS_QEMU)))

@@ -11,7 +11,7 @@ $(call test_program,debug/shop,shop.m,$(DEBUG_FLAGS))
 $(call test_program,debug/freed,freed.m)
 $(call test_program,debug/freed-asan,freed.m,-fsanitize=address)
 
-debug_cc-gcc = $(CROSS_COMPILE)gcc -std=gnu11 -Wno-attributes
+debug_cc-gcc = $(CROSS_COMPILE)gcc -std=gnu11 -fobjc-exceptions -Wno-attributes
 debug_cc-clang = $(CLANG) $(CLANG_GNU_FLAGS)
 debug_cc-gnustep = $(debug_cc-gcc) -DGNUSTEP
 
@@ -37,7 +37,25 @@ tests/debug/sanitizer.sh tests/debug/guest.sh: | $(call debug_programs,freed-asa
 tests/debug/gdb.sh tests/debug/cores.sh: | $(call debug_programs,shop,O0 O2 gcc clang) \
 	$(B)/tests/gnu/archive.zip $(call debug_programs,freed,O0)
 
-TESTS_UML += $(addprefix tests/debug/,cores.sh gdb.sh zombies.sh)
+# Built by kobjc-clang, with a superclass in a library that makes the ivars slide.
+# $(call debug_bank,BUILD,FLAGS)
+define debug_bank
+$(DEBUG_TESTS)/$(1)/bank: $(addprefix tests/debug/,bank.m ledger.m ledger.h) $(WRAPPERS) \
+		$(DESCRIBE_IVARS) | $(LIB_FILES)
+	$$(call say,OBJC)
+	@mkdir -p $$(@D)
+	$$(Q)$(B)/bin/kobjc-clang -g $(WARNINGS) -shared -fPIC -o $$(@D)/libledger.so \
+		tests/debug/ledger.m
+	$$(Q)$(B)/bin/kobjc-clang++ -g $(WARNINGS) -o $$@ -L$$(@D) -Wl,-rpath,$$(@D) $(2) $$< -lledger
+endef
+
+$(eval $(call debug_bank,plain,-x objective-c))
+$(eval $(call debug_bank,arc,-fobjc-arc -gdwarf-4 -gz -no-pie -fuse-ld=lld -x objective-c))
+$(eval $(call debug_bank,cxx,-std=c++17 -x objective-c++))
+
+tests/debug/ivars.sh: | $(call debug_programs,bank,plain arc cxx)
+
+TESTS_UML += $(addprefix tests/debug/,cores.sh gdb.sh ivars.sh zombies.sh)
 TESTS_QEMU += tests/debug/sanitizer.sh
 TESTS_HOST_QEMU += tests/debug/guest.sh
 PACKAGES_test-all += libclang-rt-dev

@@ -51,6 +51,12 @@ test_stepping_and_printing() {
 			> po [item lend_to:nil]
 			> po [item after:2 before: -2 * (1 + 2)]
 			-4
+			> po [item weightOf:3]
+			4.5
+			> po [item complain]
+			That threw <Book: ADDR>
+			> po @"text"
+			A string literal needs the class NSString, which the program lacks.
 			> po [nothing restock:1]
 			nil
 			> po [item absent]
@@ -132,6 +138,10 @@ test_debians_lsar() {
 		<XADZipParser: ADDR>
 		> po $ivar($objc_self(), "dittodirectorystack")
 		()
+		> po [@"a:b c" stringByAppendingString:@"]"]
+		a:b c]
+		> po [[NSArray new] objectAtIndex:3]
+		That threw <NSException: ADDR> NAME:NSRangeException REASON:Index 3 is out of range 0 (in 'objectAtIndex:') INFO:{Array = (); Count = 0; Index = 3; }
 		! break +[NSNumber numberWithLongLong:]
 		! continue
 		> print $objc_cmd()

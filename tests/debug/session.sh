@@ -5,9 +5,9 @@
 
 unset DEBUGINFOD_URLS
 
-# The number of the line of shop.m that has this mark.
+# line MARK [FILE]: the number of the line that has this mark, by default in shop.m.
 line() {
-	grep -n "/\* $1 \*/" "$KOBJC_SOURCE/tests/debug/shop.m" | cut -d: -f1
+	grep -n "/\* $1 \*/" "$KOBJC_SOURCE/tests/debug/${2:-shop.m}" | cut -d: -f1
 }
 
 # expect_session ARGUMENT... <TRANSCRIPT
@@ -29,6 +29,7 @@ expect_session() {
 		/libthread_db/d
 		s/0x[0-9a-f]{5,}/ADDR/g
 		s/^\$[0-9]+ = //
+		s/ \(process [0-9]+\)//
 		s/ at [^ ]*:[0-9]+$//
 		s/^[0-9]+\t.*\/\* ([A-Z_]+) \*\/$/\1/
 		s/^[0-9]+\t+//' >got

@@ -47,6 +47,16 @@ struct box {
 	return start + length;
 }
 
+- (double)weightOf:(double)copies
+{
+	return weight * copies;
+}
+
+- (void)complain
+{
+	@throw self;
+}
+
 - (struct box)box
 {
 	return (struct box){ count, 2, 3 }; /* ITEM_BOX */

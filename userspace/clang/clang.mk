@@ -9,21 +9,37 @@ PREFIX ?= /usr/local
 WRAPPER_NAMES := kobjc-clang kobjc-clang++
 WRAPPERS := $(WRAPPER_NAMES:%=$(B)/bin/%)
 
+DESCRIBE_IVARS := $(B)/lib/kobjc/describe-ivars
+# A cross build links with one for this machine, and installs another.
+TARGET_DESCRIBE_IVARS := $(B)/$(if $(CROSS),guest-)lib/kobjc/describe-ivars
+
+PACKAGES += libdw-dev
+
 all: $(WRAPPERS)
 
-$(WRAPPERS): userspace/clang/kobjc-clang
+$(WRAPPERS): userspace/clang/kobjc-clang | $(DESCRIBE_IVARS)
 	$(Q)sed 's/@TARGET@/$(CLANG_TARGET)/' $< | install -D -m 755 /dev/stdin $@
+
+$(sort $(DESCRIBE_IVARS) $(TARGET_DESCRIBE_IVARS)): $(wildcard userspace/clang/*.[ch]) \
+		userspace/lib/apple/abi/abi.h | $(if $(CROSS),$(B)/libexec/kobjc/kobjc-kernel)
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(if $(filter $(TARGET_DESCRIBE_IVARS),$@), \
+		$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(call guest_libraries,libdw-dev), \
+		$(HOSTCC) -O2) -std=gnu11 -D_GNU_SOURCE -Iinclude -Iuserspace/lib $(WARNINGS) \
+		-o $@ $(filter %.c,$^) -ldw -lelf
 
 .PHONY: install-clang uninstall-clang
 install-clang uninstall-clang: INTO = $(DESTDIR)$(PREFIX)
 
-install-clang: $(WRAPPERS)
-	install -D -m 755 -t '$(INTO)/bin' $^
+install-clang: $(WRAPPERS) $(TARGET_DESCRIBE_IVARS)
+	install -D -m 755 -t '$(INTO)/bin' $(WRAPPERS)
+	install -D -m 755 -t '$(INTO)/lib/kobjc' $(TARGET_DESCRIBE_IVARS)
 	for name in $(WRAPPER_NAMES); do \
 		install -D -m 644 userspace/clang/kobjc-clang.1 \
 			'$(INTO)'/share/man/man1/$$name.1 || exit; \
 	done
 
 uninstall-clang:
-	rm -f $(foreach name,$(WRAPPER_NAMES), \
+	rm -f '$(INTO)/lib/kobjc/describe-ivars' $(foreach name,$(WRAPPER_NAMES), \
 		'$(INTO)/bin/$(name)' '$(INTO)/share/man/man1/$(name).1')

@@ -6,13 +6,9 @@ from collections.abc import Iterator
 
 import gdb
 
-from . import ivars, messages, runtime
+from . import exceptions, ivars, messages, runtime
 from .messages import address_of, class_of, send_if_understood
 
-ARGUMENT_REGISTERS = {
-    "i386:x86-64": ("rdi", "rsi", "rdx"),
-    "aarch64": ("x0", "x1"),
-}
 MAX_DESCRIPTION = 1 << 20
 
 
@@ -37,16 +33,37 @@ def is_plain(result: gdb.Value) -> bool:
 
 @contextlib.contextmanager
 def without_stopping() -> Iterator[None]:
-    """Neither a breakpoint nor a crash may leave the program in the midst of po."""
+    """No breakpoint, crash or exception may leave the program in the midst of po."""
+    can_throw = runtime.current() and messages.can_run_code()
     enabled = [breakpoint for breakpoint in gdb.breakpoints() if breakpoint.enabled]
     try:
         for breakpoint in enabled:
             breakpoint.enabled = False
         with gdb.with_parameter("unwindonsignal", True):
-            yield
+            with exceptions.caught() if can_throw else contextlib.nullcontext():
+                yield
     finally:
         for breakpoint in filter(gdb.Breakpoint.is_valid, enabled):
             breakpoint.enabled = True
+
+
+def print_object(expression: str) -> None:
+    value = messages.evaluate(expression)
+    if not expression.startswith("[") or not is_plain(value):
+        print(description(address_of(value)))
+    elif value.type.code != gdb.TYPE_CODE_VOID:
+        print(value)
+
+
+def name_exception(thrown: exceptions.Thrown) -> str | None:
+    (address,) = thrown.args
+    if address is None:
+        return "a C++ exception."
+    try:
+        with without_stopping():
+            return description(address)
+    except exceptions.Thrown:
+        return runtime.required().describe(address)
 
 
 class PrintObject(gdb.Command):
@@ -61,12 +78,11 @@ class PrintObject(gdb.Command):
         if not argument:
             raise gdb.GdbError("po needs an object or a message.")
         try:
-            with without_stopping():
-                value = messages.evaluate(argument)
-                if not argument.startswith("[") or not is_plain(value):
-                    print(description(address_of(value)))
-                elif value.type.code != gdb.TYPE_CODE_VOID:
-                    print(value)
+            try:
+                with without_stopping():
+                    print_object(argument)
+            except exceptions.Thrown as thrown:
+                raise gdb.GdbError(f"That threw {name_exception(thrown)}") from None
         except gdb.error as error:
             raise gdb.GdbError(str(error)) from None
 
@@ -87,11 +103,7 @@ class Ivar(gdb.Function):
 
 
 def message_in_registers() -> list[gdb.Value]:
-    frame = gdb.newest_frame()
-    cpu = frame.architecture().name()
-    if cpu not in ARGUMENT_REGISTERS:
-        raise gdb.GdbError(f"The argument registers of {cpu} are not known.")
-    words = [frame.read_register(name) for name in ARGUMENT_REGISTERS[cpu]]
+    words = messages.argument_registers()
     # On x86-64, the address of a returned structure comes before the receiver.
     abi = runtime.required()
     if len(words) > 2 and abi.class_of(int(words[1])):

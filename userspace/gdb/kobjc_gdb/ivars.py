@@ -2,8 +2,9 @@
 """An object's ivars as gdb values.
 
 The offsets are always the runtime's, since clang's debug information for Apple's
-ABI puts every ivar at zero. The types are those of the debug information where it
-has them, and otherwise come from the ivars' encodings.
+ABI puts every ivar at zero, until kobjc-clang corrects it. The types are those
+of the debug information where it has them, and otherwise come from the ivars'
+encodings.
 """
 
 import re
@@ -79,8 +80,14 @@ def decode(encoding: str) -> gdb.Type | None:
 
 def declared_fields(class_name: str) -> dict[str | None, gdb.Field]:
     struct = struct_named(class_name)
-    fields = [] if struct is None else struct.fields()
-    return {field.name: field for field in fields if not field.is_base_class}
+    found = {}
+    for field in [] if struct is None else struct.strip_typedefs().fields():
+        if not field.is_base_class:
+            found[field.name] = field
+        elif not field.type.tag:
+            # kobjc-clang puts each bit-field in a base of its own.
+            found.update({inner.name: inner for inner in field.type.fields()})
+    return found
 
 
 def bits(address: int, first: int, width: int, kind: gdb.Type) -> gdb.Value:

@@ -11,8 +11,14 @@ import gdb
 
 from . import ivars, runtime
 
-TOKEN = re.compile(r"""\s+|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|.""", re.DOTALL)
+STRING = r'"(?:\\.|[^"\\])*"'
+TOKEN = re.compile(rf"""\s+|{STRING}|'(?:\\.|[^'\\])*'|\w+|.""", re.DOTALL)
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
+ARGUMENT_REGISTERS = {
+    "i386:x86-64": ("rdi", "rsi", "rdx"),
+    "aarch64": ("x0", "x1"),
+}
+STRING_CLASSES = ("NSString", "OFString")
 ZOMBIE_PREFIX = "_Zombie_"
 
 
@@ -31,6 +37,14 @@ def can_run_code() -> bool:
     # typeshed describes gdb 12, and not all of that.
     connection = gdb.selected_inferior().connection  # type: ignore[attr-defined]
     return connection is not None and connection.type != "core"
+
+
+def argument_registers() -> list[gdb.Value]:
+    frame = gdb.newest_frame()
+    cpu = frame.architecture().name()
+    if cpu not in ARGUMENT_REGISTERS:
+        raise gdb.GdbError(f"The argument registers of {cpu} are not known.")
+    return [frame.read_register(name) for name in ARGUMENT_REGISTERS[cpu]]
 
 
 def address_of(value: gdb.Value) -> int:
@@ -101,6 +115,17 @@ def send(receiver: int, name: str, arguments: list[gdb.Value]) -> gdb.Value:
     return gdb.parse_and_eval(f"{function}({', '.join(words)})").cast(result)
 
 
+def make_string(literal: str) -> gdb.Value:
+    """It is never released: there may be no pool, and the program may keep it."""
+    if not can_run_code():
+        raise gdb.GdbError("A string literal needs a running program.")
+    for name in STRING_CLASSES:
+        if cls := call("objc_lookUpClass", f'"{name}"'):
+            text = gdb.parse_and_eval(f"(char *){literal}")
+            return send(int(send(cls, "alloc", [])), "initWithUTF8String:", [text])
+    raise gdb.GdbError("A string literal needs the class NSString, which the program lacks.")
+
+
 def groups(text: str) -> Iterator[str]:
     """The tokens, with all that is in brackets as one."""
     depth, group = 0, ""
@@ -136,15 +161,17 @@ def parse_message(text: str) -> tuple[str, str, list[str]]:
 
 
 def evaluate(text: str) -> gdb.Value:
-    """An expression of gdb's, a message, or the name of a class."""
+    """An expression of gdb's, a message, a string literal or the name of a class."""
     text = text.strip()
     if text.startswith("[") and len(list(groups(text))) == 1:
         if not can_run_code():
             raise gdb.GdbError("A message needs a running program.")
         receiver, name, arguments = parse_message(text[1:-1])
         return send(address_of(evaluate(receiver)), name, list(map(evaluate, arguments)))
-    if text.startswith("[") or re.search(r"[(,=]\s*\[", re.sub(r'"(?:\\.|[^"\\])*"', "", text)):
+    if text.startswith("[") or re.search(r"[(,=]\s*\[", re.sub(STRING, "", text)):
         raise gdb.GdbError("A message can be part of a message, but of no other expression.")
+    if re.fullmatch(f"@{STRING}", text):
+        return make_string(text[1:])
     if text == "nil":
         return gdb.Value(0).cast(ivars.object_type())
     try:

@@ -43,11 +43,15 @@ def is_object_type(kind: gdb.Type) -> bool | None:
         return False
     fields = kind.fields()
     if not fields:
-        return None
+        # An empty structure of C++'s has a size.
+        return False if kind.sizeof else None
+    own = [field.name for field in fields if not field.is_base_class]
+    if own and own[0] in ("isa", "class_pointer"):
+        return True
     # gcc describes the superclass as a field without a name.
     if fields[0].is_base_class or not fields[0].name:
         return is_object_type(fields[0].type.strip_typedefs())
-    return fields[0].name in ("isa", "class_pointer")
+    return False
 
 
 def selector_text(abi: runtime.Runtime, address: int) -> str | None:

@@ -8,6 +8,7 @@
 #include "apple/send/class.h"
 #include "core/base/report.h"
 #include "core/base/sanitizer.h"
+#include "core/kernel/device.h"
 #include "core/kernel/list.h"
 #include "core/kernel/memo.h"
 #include "core/kernel/request.h"
@@ -103,9 +104,13 @@ Class objc_getClass(const char *name)
 	return cls ? cls : ask_hook(name);
 }
 
+/*
+ * gdb calls this as it parses a breakpoint's condition, which it does as soon as
+ * the library is mapped, before relocation and constructors.
+ */
 Class objc_lookUpClass(const char *name)
 {
-	return objc_getClass(name);
+	return kobjc_front_end.miss_imp ? objc_getClass(name) : Nil;
 }
 
 Class objc_getRequiredClass(const char *name)

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "arena.h"
+#include "core/base/compiler.h"
 
 /* What the layers that both ABIs share have to be told about one of them. */
 struct kobjc_front_end {
@@ -24,7 +25,7 @@ struct kobjc_front_end {
 #define KOBJC_REASON_SIZE 384
 
 /* The front end's first constructor sets it. */
-extern struct kobjc_front_end kobjc_front_end;
+extern KOBJC_HIDDEN struct kobjc_front_end kobjc_front_end;
 
 /* Opens the device and makes a runtime, or leaves nothing but the @reason. */
 bool kobjc_device_create(char reason[KOBJC_REASON_SIZE]);
