@@ -274,7 +274,7 @@ static int do_block(void)
 static int do_move(void)
 {
 #pragma clang diagnostic ignored "-Wdeprecated-declarations"
-	class_setSuperclass(object_getClass(other), object_getClass(base));
+	class_setSuperclass(object_getClass(other), objc_getClass("Unused"));
 	return 0;
 }
 

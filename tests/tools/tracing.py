@@ -153,8 +153,8 @@ def test_classes_and_selectors_that_come_later() -> None:
 
 def test_a_class_that_is_moved_below_a_chosen_one() -> None:
     with Talker() as talker:
-        names = traced(talker, "--class Base", "send", "move", "send")
-        expect(names, SENT[:3] + SENT)
+        names = traced(talker, "--class Unused", "send", "move", "send")
+        expect(names, SENT[3:])
 
 
 def test_an_absent_class_is_remarked_on() -> None:
