@@ -40,6 +40,17 @@ __attribute__((objc_root_class))
 @interface Ledger : Root
 @end
 
+@interface Receipt : Root {
+	long amount;
+}
+@end
+
+/* Too large for malloc's caches, which overwrite the isa of what is freed. */
+@interface Poster : Root {
+	char pixels[2000];
+}
+@end
+
 @interface Mill : Root
 - (void)grind;
 @end
@@ -82,6 +93,12 @@ static sem_t started;
 	[self depozit];
 	KEEP_FRAME();
 }
+@end
+
+@implementation Receipt
+@end
+
+@implementation Poster
 @end
 
 @implementation Ledger
@@ -178,6 +195,39 @@ static void grind(void)
 	[[Mill make] grind];
 }
 
+static void *volatile sink;
+
+/* Leaves 1000 receipts, among as many that are freed. */
+static void leak(void)
+{
+	id receipts[2000];
+
+	for (int i = 0; i < 2000; i++)
+		receipts[i] = [Receipt make];
+	for (int i = 0; i < 2000; i += 2)
+		object_dispose(receipts[i]);
+}
+
+/* Leaves 40000 posters, which are more than one of an arena's heaps holds. */
+static void flood(void)
+{
+	for (int i = 0; i < 40000; i++)
+		sink = [Poster make];
+}
+
+/* Never has more than one receipt alive. */
+static void churn(void)
+{
+	for (unsigned int i = 0;; i++) {
+		id receipt = class_createInstance(objc_getClass("Receipt"),
+						  i % 5000);
+
+		sink = malloc(i % 3000);
+		object_dispose(receipt);
+		free(sink);
+	}
+}
+
 static void join_the_last(void)
 {
 	pthread_join(newest_thread, NULL);
@@ -192,6 +242,10 @@ static int do_miller(void) { return start_thread(grind); }
 static int do_grind(void) { grind(); return 0; }
 static int do_throw(void) { [alice overdraw]; return 0; }
 static int do_misspell(void) { [alice misspell]; return 0; }
+static int do_leak(void) { leak(); return 0; }
+static int do_leaker(void) { return start_thread(leak); }
+static int do_flood(void) { return start_thread(flood); }
+static int do_churn(void) { return start_thread(churn); }
 static int do_close(void) { return close_range(3, ~0U, 0); }
 /* clang-format on */
 
@@ -199,6 +253,38 @@ static int do_join(void)
 {
 	printf("%d\n", gettid());
 	join_the_last();
+	return 0;
+}
+
+/* This has a mapping of its own. */
+static int do_huge(void)
+{
+	sink = class_createInstance(objc_getClass("Mill"), 1 << 20);
+	return 0;
+}
+
+/* Leaves blocks that are no objects, but might start with a class. */
+static int do_decoys(void)
+{
+	Class *classes = malloc(4 * sizeof(Class));
+	id posters[100];
+
+	for (int i = 0; i < 4; i++)
+		classes[i] = object_getClass(alice);
+	sink = classes;
+	for (int i = 0; i < 100; i++)
+		posters[i] = [Poster make];
+	for (int i = 0; i < 100; i++)
+		object_dispose(posters[i]);
+	for (int i = 0; i < 100; i++)
+		sink = malloc(class_getInstanceSize(objc_getClass("Poster")));
+	return 0;
+}
+
+static int do_corrupt(void)
+{
+	sink = malloc(64);
+	((volatile long *)sink)[-1] = 1L << 40;
 	return 0;
 }
 
@@ -258,6 +344,8 @@ static const struct action {
 	ACTION(alice), ACTION(bob), ACTION(ledger), ACTION(locker), ACTION(join),
 	ACTION(epoll), ACTION(close), ACTION(grind), ACTION(miller), ACTION(worker),
 	ACTION(doze), ACTION(signal), ACTION(throw), ACTION(misspell),
+	ACTION(leak), ACTION(leaker), ACTION(flood), ACTION(churn), ACTION(huge),
+	ACTION(decoys), ACTION(corrupt),
 	{}
 };
 /* clang-format on */

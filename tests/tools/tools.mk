@@ -20,7 +20,7 @@ TALKERS := $(foreach variant,O2 $(filter inline,$(TEST_VARIANTS)) gnu, \
 $(TEST_BUILD)/tools/gnu/%: tests/tools/%.m | $(GNU_LIBRARY)
 	$(call say,OBJC)
 	@mkdir -p $(@D)
-	$(Q)$(CROSS_COMPILE)gcc -std=gnu11 -O1 -fobjc-exceptions $(TEST_FLAGS) -o $@ $< -lobjc \
+	$(Q)$(CROSS_COMPILE)gcc -std=gnu11 -O1 -fobjc-exceptions $(TEST_FLAGS) -o $@ $< $(TOOL_TEST_FLAGS) -lobjc \
 		-Wl,-rpath,$(dir $(GNU_LIBRARY))
 
 # $(call both_stripped,NAME): as Debian ships programs, for each ABI.
@@ -31,14 +31,16 @@ $(call both_stripped,talker) $(call both_stripped,patient): %-stripped: %
 tests/tools/inspecting.py tests/tools/stock.sh: | $(call test_file,tools/subject,O0)
 tests/tools/profiling.py tests/tools/stock.sh: | $(call test_file,tools/launcher,O0)
 tests/tools/tracing.py tests/tools/changes.py: | $(TALKERS)
-tests/tools/stacks.py tests/tools/sampling.py: | $(call both_stripped,patient)
+$(addprefix tests/tools/,stacks.py sampling.py heap.py): | $(call both_stripped,patient)
+tests/tools/heap.py: | $(TEST_BUILD)/tools/gnu/hoarder
+$(TEST_BUILD)/tools/gnu/hoarder: TOOL_TEST_FLAGS = $(GNUSTEP_FLAGS)
 tests/tools/changes.py: | $(call both_stripped,talker)
 tests/tools/stock.sh: | $(call test_file,tools/talker-tsan,O2)
 tests/tools/backtrace.sh: | $(call test_file,tools/cold,O2)
 tests/tools/valgrind.sh: | $(B)/examples/story
 
 TESTS_UML += $(addprefix tests/tools/,inspecting.py changes.py tracing.py profiling.py \
-	stacks.py sampling.py backtrace.sh valgrind.sh)
+	stacks.py sampling.py heap.py backtrace.sh valgrind.sh)
 # UML has no perf events, no Yama and one trace buffer.
 TESTS_QEMU += tests/tools/stock.sh
 TESTS_TRACING += tests/tools/profiling.py tests/tools/stock.sh

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "heap/heap.h"
 #include "inspect/inspect.h"
 #include "profile/profile.h"
 #include "sample/sample.h"
@@ -22,6 +23,7 @@ static const char usage[] =
 	"       kobjc changes [--json] PID\n"
 	"       kobjc stacks [--json] PID\n"
 	"       kobjc sample [OPTION...] PID | -- COMMAND [ARG...]\n"
+	"       kobjc heap [OPTION...] PID | -- COMMAND [ARG...]\n"
 	"       kobjc trace [OPTION...] PID | -- COMMAND [ARG...]\n"
 	"       kobjc profile [OPTION...] [--] COMMAND [ARG...]\n"
 	"Look inside running Objective-C programs. A process's name serves as a PID.\n"
@@ -33,13 +35,15 @@ static const char usage[] =
 	"  changes   each method that was set, exchanged, added or hidden\n"
 	"  stacks    each thread's methods, and what it waits for\n"
 	"  sample    where the time goes, as a tree of calls\n"
+	"  heap      each class's live instances: now, or when COMMAND exits\n"
 	"  trace     print each message that is sent, with its thread\n"
 	"  profile   run COMMAND, and time each +load and +initialize\n"
 	"\n"
 	"  --json              print JSON\n"
 	"  --dot               classes: print a graph for Graphviz\n"
 	"  --inherited         class: list inherited methods too\n"
-	"  --seconds N         sample: stop after this long (default for a PID: 10)\n"
+	"  --seconds N         sample: stop after this long (default for a PID: 10);\n"
+	"                      heap: show what grows in this time\n"
 	"  --rate HZ           sample: how often (default: at a cost of under 5%)\n"
 	"  --idle              sample: count sleeping threads too\n"
 	"  --folded            sample: print folded stacks, for a flame graph\n"
@@ -47,7 +51,7 @@ static const char usage[] =
 	"  --selector NAME     trace: only messages with this selector\n"
 	"  --count N           trace: stop after N messages\n"
 	"  --summary           trace: count the messages, and print that at the end\n"
-	"  -o, --output FILE   sample, trace, profile: write to FILE\n"
+	"  -o, --output FILE   sample, heap, trace, profile: write to FILE\n"
 	"  --trace FILE        sample, profile: also write a timeline for Perfetto\n"
 	"  --buffer-size KIB   trace: buffer for each process; profile: for each CPU\n"
 	"                      (default: 4096)\n"
@@ -96,6 +100,8 @@ static const struct subcommand {
 		    { "changes", run_changes, "j", 1, "a PID" },
 		    { "stacks", run_stacks, "j", 1, "a PID" },
 		    { "sample", run_sample, "jotfIrT", MAY_RUN_COMMAND,
+		      "a PID, or -- and a COMMAND" },
+		    { "heap", run_heap, "joT", MAY_RUN_COMMAND,
 		      "a PID, or -- and a COMMAND" },
 		    { "trace", run_trace, "jobcsnS", MAY_RUN_COMMAND,
 		      "a PID, or -- and a COMMAND" },

@@ -21,6 +21,14 @@ int interrupt_thread(struct thread *thread)
 	return 0;
 }
 
+int stop_at_exit(struct thread *thread)
+{
+	if (ptrace(PTRACE_SEIZE, thread->id, NULL, PTRACE_O_TRACEEXIT))
+		return errno;
+	thread->seized = true;
+	return 0;
+}
+
 bool poll_thread(struct thread *thread)
 {
 	const int flags = WEXITED | WNOHANG | __WALL;
@@ -44,6 +52,17 @@ bool poll_thread(struct thread *thread)
 		thread->seized = false;
 	}
 	return thread->stopped;
+}
+
+void resume_thread(struct thread *thread)
+{
+	long signal = thread->event ? 0 : thread->signal;
+	/* The whole process has been stopped, as by Ctrl-Z, and must stay so. */
+	bool stays = thread->event == PTRACE_EVENT_STOP &&
+		     thread->signal != SIGTRAP;
+
+	ptrace(stays ? PTRACE_LISTEN : PTRACE_CONT, thread->id, NULL, signal);
+	thread->stopped = false;
 }
 
 void release_thread(struct thread *thread)

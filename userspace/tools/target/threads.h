@@ -24,8 +24,12 @@ struct thread {
 
 /* Asks it to stop, which brings a SIGCHLD. Returns zero or an errno. */
 int interrupt_thread(struct thread *thread);
+/* Has it stop as it exits, with its memory intact, and for signals. Likewise. */
+int stop_at_exit(struct thread *thread);
 /* Updates a seized thread, which may have stopped or exited. Returns @stopped. */
 bool poll_thread(struct thread *thread);
+/* Lets a stopped thread go on as if it were not traced, until its next stop. */
+void resume_thread(struct thread *thread);
 /* Lets a stopped thread go on, untraced. */
 void release_thread(struct thread *thread);
 

@@ -32,7 +32,7 @@ static int by_image(const void *a, const void *b)
 	return compare_numbers((*first)->image, (*second)->image);
 }
 
-static struct node *find_node(const struct tree *tree, uint64_t address)
+struct node *find_node(const struct tree *tree, uint64_t address)
 {
 	const struct kobjc_class_record record = { .cls = address };
 	const struct node key = { .record = &record };
@@ -195,7 +195,12 @@ static void add_stopped_waiter(void *tree, pid_t thread, uint64_t cls)
 
 void read_tree(pid_t pid, struct tree *tree)
 {
-	*tree = (struct tree){ .runtime = open_runtime(pid) };
+	read_tree_from(pid, open_runtime(pid), tree);
+}
+
+void read_tree_from(pid_t pid, int runtime, struct tree *tree)
+{
+	*tree = (struct tree){ .runtime = runtime };
 	read_records(tree->runtime, 0, &tree->records);
 	index_records(tree);
 	link_nodes(tree);

@@ -31,9 +31,13 @@ struct tree {
 };
 
 void read_tree(pid_t pid, struct tree *tree);
+/* Takes over @runtime, which is that of @pid. */
+void read_tree_from(pid_t pid, int runtime, struct tree *tree);
 void free_tree(struct tree *tree);
 
-/* @address is that of the class or of its metaclass. NULL if it is neither. */
+/* NULL unless a class is at @address. */
+struct node *find_node(const struct tree *tree, uint64_t address);
+/* Likewise, but it also finds a class by its metaclass, slowly. */
 struct node *find_class(const struct tree *tree, uint64_t address);
 /* The class whose +initialize keeps @thread from messaging @cls, or NULL. */
 struct node *awaited_initialize(const struct tree *tree, pid_t thread,

@@ -199,8 +199,8 @@ id object_dispose(id obj)
 	objc_destructInstance(obj);
 	if (kobjc_keeps_zombies() && obj && kobjc_isa(obj))
 		kobjc_make_zombie(obj);
-	else
-		free(obj);
+	else if (obj)
+		kobjc_free_object(obj);
 	return nil;
 }
 

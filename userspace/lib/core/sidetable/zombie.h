@@ -8,12 +8,20 @@
 #define KOBJC_CORE_SIDETABLE_ZOMBIE_H
 
 #include <stddef.h>
+#include <stdlib.h>
 
 #include "core/base/options.h"
 
 static inline bool kobjc_keeps_zombies(void)
 {
 	return __builtin_expect(kobjc_options[KOBJC_ZOMBIES], 0);
+}
+
+/* Without zombies. "kobjc heap" would take the block's next use for an instance. */
+static inline void kobjc_free_object(void *object)
+{
+	*(void *volatile *)object = NULL;
+	free(object);
 }
 
 /* What differs between the front ends. */

@@ -47,7 +47,7 @@ KOBJC_EXPORT id object_dispose(id object)
 	if (kobjc_keeps_zombies())
 		kobjc_make_zombie(object);
 	else
-		free(object);
+		kobjc_free_object(object);
 	return NULL;
 }
 

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: MIT
+/*
+ * An object is a block of malloc() that has a class where an instance has its isa,
+ * and room for that class's ivars. So programs need keep no count.
+ */
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "blocks.h"
+#include "census.h"
+#include "target/process.h"
+#include "target/tree.h"
+
+/* On GCC's runtime GNUstep allocates its own objects, each after a retain count. */
+#define GNUSTEP_HEADER_WORDS 2
+/* Each half of either word is zero, a count below 2^24, or a few flags. */
+#define NEVER_IN_HEADER 0xff000000ff000000
+
+/* The most that malloc() adds to a request: its least size, and a useless rest. */
+#define MAX_ROUNDING 32
+
+struct tally {
+	json_int_t count;
+	json_int_t bytes;
+	/* Where its instances have their isa, in words from the block's start. */
+	size_t isa_index;
+};
+
+struct census {
+	struct tree tree;
+	/* One for each of the tree's nodes. */
+	struct tally *tallies;
+	json_int_t other_bytes;
+};
+
+static bool uses_gnu_library(const struct maps *maps)
+{
+	for (size_t i = 0; i < maps->count; i++)
+		if (strstr(maps->mappings[i].name, "/libobjc.so.4"))
+			return true;
+	return false;
+}
+
+static struct tally *tally_of(struct census *census, const struct node *node)
+{
+	return &census->tallies[node - census->tree.nodes];
+}
+
+static void find_gnustep_classes(struct census *census)
+{
+	bool has_header = false;
+
+	for (size_t i = 0; i < census->tree.count; i++) {
+		const struct node *node = census->tree.order[i];
+		const char *name = record_text(node->record);
+
+		if (!node->depth)
+			has_header = !strcmp(name, "NSObject") ||
+				     !strcmp(name, "NSProxy");
+		if (has_header)
+			tally_of(census, node)->isa_index =
+				GNUSTEP_HEADER_WORDS;
+	}
+}
+
+/* An array of classes, or a record of one, is given away by its second word. */
+static bool lists_classes(struct census *census, const uint64_t *words,
+			  uint64_t size, const struct kobjc_class_record *cls)
+{
+	bool fits = cls->instance_size > sizeof(*words) &&
+		    size <= cls->instance_size + MAX_ROUNDING;
+
+	return words[1] == cls->peer ||
+	       (!fits && find_node(&census->tree, words[1]));
+}
+
+static struct tally *instance_at(struct census *census, const uint64_t *words,
+				 uint64_t size, size_t index)
+{
+	const struct node *node = find_node(&census->tree, words[index]);
+
+	if (!node || tally_of(census, node)->isa_index != index ||
+	    size < index * sizeof(*words) + node->record->instance_size)
+		return NULL;
+	if (index ? (words[0] | words[1]) & NEVER_IN_HEADER :
+		    lists_classes(census, words, size, node->record))
+		return NULL;
+	return tally_of(census, node);
+}
+
+static void count_block(void *context, const uint64_t words[BLOCK_WORDS],
+			uint64_t size)
+{
+	struct census *census = context;
+	struct tally *tally =
+		instance_at(census, words, size, 0) ?:
+			instance_at(census, words, size, GNUSTEP_HEADER_WORDS);
+
+	if (tally) {
+		tally->count++;
+		tally->bytes += (json_int_t)size;
+	} else {
+		census->other_bytes += (json_int_t)size;
+	}
+}
+
+static json_t *describe_census(const struct census *census)
+{
+	json_t *classes = json_array();
+	struct tally all = {};
+
+	for (size_t i = 0; i < census->tree.count; i++) {
+		const struct kobjc_class_record *cls =
+			census->tree.nodes[i].record;
+		const struct tally *tally = &census->tallies[i];
+
+		if (!tally->count)
+			continue;
+		all.count += tally->count;
+		all.bytes += tally->bytes;
+		/* clang-format off */
+		json_array_append_new(classes, json_pack("{so so so sI sI}",
+			"name", text_value(record_text(cls)),
+			"address", address_value(cls->cls),
+			"image", image_path(&census->tree, cls->image),
+			"count", tally->count,
+			"bytes", tally->bytes));
+		/* clang-format on */
+	}
+	return json_pack("{so s{sI sI} s{sI}}", "classes", classes, "total",
+			 "count", all.count, "bytes", all.bytes, "other",
+			 "bytes", census->other_bytes);
+}
+
+json_t *take_census(pid_t pid, int runtime)
+{
+	pid_t thread = live_thread(pid);
+	struct census census = {};
+	json_t *result = NULL;
+	struct maps maps;
+
+	read_maps(thread, &maps);
+	read_tree_from(pid, dup(runtime), &census.tree);
+	census.tallies =
+		allocate_array(census.tree.count, sizeof(*census.tallies));
+	if (uses_gnu_library(&maps))
+		find_gnustep_classes(&census);
+
+	if (list_blocks(thread, &maps, count_block, &census))
+		result = describe_census(&census);
+	free(census.tallies);
+	free_tree(&census.tree);
+	free_maps(&maps);
+	return result;
+}
