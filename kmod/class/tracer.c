@@ -1,23 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Which messages a tracer has chosen, and its records of them. */
 
+#include <linux/glob.h>
 #include <linux/pid.h>
 #include <linux/poll.h>
+#include <linux/sched/signal.h>
 
 #include "base/reader.h"
+#include "image.h"
 #include "table.h"
 #include "tracer.h"
 
-static bool matches(const char *wanted, const char *name)
+/* @image and @super are those of a class, or NULL. */
+static bool matches(const struct kobjc_patterns *patterns, const char *name,
+		    const struct kobjc_image *image,
+		    const struct kobjc_class *super)
 {
-	return !wanted || !strcmp(wanted, name);
+	const char *line, *end = patterns->lines + patterns->size;
+	bool only_excludes = true, chosen = false;
+
+	for (line = patterns->lines; line < end; line += strlen(line) + 1) {
+		bool excludes = *line == '!';
+		const char *pattern = line + excludes;
+		bool hit = *pattern != '/' ?
+				   glob_match(pattern, name) :
+				   image && glob_match(pattern + 1,
+						       kbasename(image->path));
+
+		if (hit && excludes)
+			return false;
+		chosen |= hit;
+		only_excludes &= excludes;
+	}
+	return chosen || (super ? super->traced : only_excludes);
 }
 
 static bool wants(struct kobjc_runtime *rt, const struct kobjc_tracer *tracer,
 		  const struct kobjc_class *cls, u32 sel)
 {
 	return tracer && READ_ONCE(cls->traced) &&
-	       matches(tracer->selector_name, kobjc_selector_name(rt, sel));
+	       matches(&tracer->selectors, kobjc_selector_name(rt, sel), NULL,
+		       NULL);
 }
 
 bool kobjc_tracer_wants(struct kobjc_runtime *rt, const struct kobjc_class *cls,
@@ -37,10 +60,8 @@ bool kobjc_tracer_wants(struct kobjc_runtime *rt, const struct kobjc_class *cls,
 /* The superclass has had its turn. */
 static void choose(const struct kobjc_tracer *tracer, struct kobjc_class *cls)
 {
-	struct kobjc_class *super = cls->rw->super;
-
-	WRITE_ONCE(cls->traced, (super && super->traced) ||
-					matches(tracer->class_name, cls->name));
+	WRITE_ONCE(cls->traced, matches(&tracer->classes, cls->name, cls->image,
+					cls->rw->super));
 }
 
 /* @top has been realized or moved. None of its subtree's tables has an answer. */
@@ -57,6 +78,7 @@ void kobjc_tracer_choose(struct kobjc_runtime *rt, struct kobjc_class *top)
 		if (tracer)
 			choose(tracer, cls);
 		rcu_read_unlock();
+		cond_resched();
 	}
 }
 
@@ -69,8 +91,10 @@ static void choose_all(struct kobjc_runtime *rt,
 		/* An orphan's metaclass has no superclass either. */
 		for (top = pair; top && top->rw; top = kobjc_next_half(top))
 			for (cls = top->rw->super ? NULL : top; cls;
-			     cls = kobjc_subtree_next(top, cls))
+			     cls = kobjc_subtree_next(top, cls)) {
 				choose(tracer, cls);
+				cond_resched();
+			}
 		cond_resched();
 	}
 }
@@ -100,33 +124,40 @@ void kobjc_tracer_stop(struct kobjc_tracer *tracer)
 	wake_up_interruptible(&tracer->readers);
 }
 
-/* The runtime is going. */
+/* The runtime is going, usually because its process is, which is then current. */
 void kobjc_tracer_dismiss(struct kobjc_runtime *rt)
 {
 	struct kobjc_tracer *tracer;
 
 	rcu_read_lock();
 	tracer = rcu_dereference(rt->tracer);
-	if (tracer)
+	if (tracer) {
+		spin_lock(&tracer->lock);
+		if (current->flags & PF_EXITING)
+			tracer->signal = current->signal->group_exit_code &
+					 0x7f;
+		spin_unlock(&tracer->lock);
 		kobjc_tracer_stop(tracer);
+	}
 	rcu_read_unlock();
 }
 
-/* The caller has seen that there is room. */
-static void put_loss(struct kobjc_tracer *tracer)
+/* A loss or a death, if *@number is not zero. The caller has seen that there is room. */
+static void put_number(struct kobjc_tracer *tracer, u16 kind, u64 *number)
 {
 	struct kobjc_loss_record loss = {
-		.record = { ALIGN(sizeof(loss) + 1, sizeof(u64)),
-			    KOBJC_RECORD_LOSS, sizeof(loss) },
-		.count = tracer->lost,
+		.record = { ALIGN(sizeof(loss) + 1, sizeof(u64)), kind,
+			    sizeof(loss) },
+		.count = *number,
 	};
 	const u64 text = 0;
 
-	if (!tracer->lost)
+	BUILD_BUG_ON(sizeof(loss) != sizeof(struct kobjc_death_record));
+	if (!*number)
 		return;
 	kfifo_in(&tracer->records, &loss, sizeof(loss));
 	kfifo_in(&tracer->records, &text, sizeof(text));
-	tracer->lost = 0;
+	*number = 0;
 }
 
 static void put_message(struct kobjc_tracer *tracer, const char *class_name,
@@ -140,6 +171,7 @@ static void put_message(struct kobjc_tracer *tracer, const char *class_name,
 		.record.text = sizeof(message),
 		.thread = task_pid_nr_ns(current, tracer->pid_ns),
 		.flags = flags,
+		.time = ktime_get_ns(),
 	};
 	size_t size = sizeof(message) + class_size + selector_size;
 	const u64 padding = 0;
@@ -152,7 +184,7 @@ static void put_message(struct kobjc_tracer *tracer, const char *class_name,
 
 	if (kfifo_is_empty(&tracer->records))
 		wake_up_interruptible(&tracer->readers);
-	put_loss(tracer);
+	put_number(tracer, KOBJC_RECORD_LOSS, &tracer->lost);
 	kfifo_in(&tracer->records, &message, sizeof(message));
 	kfifo_in(&tracer->records, class_name, class_size);
 	kfifo_in(&tracer->records, selector_name, selector_size);
@@ -184,10 +216,12 @@ unsigned int kobjc_tracer_take(struct kobjc_tracer *tracer, void *to,
 			       unsigned int size)
 {
 	spin_lock(&tracer->lock);
-	size = kfifo_out(&tracer->records, to, size);
 	/* No message may ever come to bring the count. */
-	if (kfifo_is_empty(&tracer->records))
-		put_loss(tracer);
+	if (kfifo_is_empty(&tracer->records)) {
+		put_number(tracer, KOBJC_RECORD_LOSS, &tracer->lost);
+		put_number(tracer, KOBJC_RECORD_DEATH, &tracer->signal);
+	}
+	size = kfifo_out(&tracer->records, to, size);
 	spin_unlock(&tracer->lock);
 	return size;
 }
@@ -197,7 +231,7 @@ __poll_t kobjc_tracer_poll(struct kobjc_tracer *tracer)
 	__poll_t events = 0;
 
 	spin_lock(&tracer->lock);
-	if (!kfifo_is_empty(&tracer->records))
+	if (!kfifo_is_empty(&tracer->records) || tracer->lost || tracer->signal)
 		events |= EPOLLIN | EPOLLRDNORM;
 	if (!tracer->rt)
 		events |= EPOLLHUP;

@@ -15,31 +15,41 @@
 #include "class.h"
 
 /**
+ * struct kobjc_patterns - As in &struct kobjc_trace
+ * @size: Bytes in @lines. With none, everything is chosen.
+ * @lines: Each is terminated.
+ */
+struct kobjc_patterns {
+	size_t size;
+	char lines[KOBJC_MAX_NAME + 1];
+};
+
+/**
  * struct kobjc_tracer - Belongs to its file; the runtime reads it under RCU
  * @rcu: For the grace period after that file's release.
- * @class_name: In @names, or NULL for every class. Constant.
- * @selector_name: Likewise.
  * @pid_ns: Gives threads their ids. Constant.
- * @lock: Guards the next three. The runtime is not freed while @rt names it.
+ * @lock: Guards the next four. The runtime is not freed while @rt names it.
  * @rt: NULL once the trace has stopped. Then no record is added.
  * @records: Those that have yet to be read.
  * @lost: Messages since the last record, for which there was no room.
+ * @signal: The one that ended the process, until it has a record.
  * @readers: Woken by the first record after none, and by the stop.
- * @names: Room for the two names.
+ * @classes: Constant.
+ * @selectors: Constant.
  */
 struct kobjc_tracer {
 	struct rcu_head rcu;
-	const char *class_name;
-	const char *selector_name;
 	struct pid_namespace *pid_ns;
 
 	spinlock_t lock; /* Outside that of @readers alone. */
 	struct kobjc_runtime *rt;
 	struct kfifo records;
 	u64 lost;
+	u64 signal;
 	wait_queue_head_t readers;
 
-	char names[2][KOBJC_MAX_NAME + 1];
+	struct kobjc_patterns classes;
+	struct kobjc_patterns selectors;
 };
 
 bool kobjc_tracer_wants(struct kobjc_runtime *rt, const struct kobjc_class *cls,

@@ -97,41 +97,40 @@ static const struct file_operations trace_operations = {
 	.release = release_trace,
 };
 
-/* Returns @room with the name in it, NULL if there is none, or an error. */
-static const char *read_name(char *room, u64 address,
-			     struct kobjc_header *request)
+static int read_patterns(struct kobjc_patterns *patterns, u64 address,
+			 struct kobjc_header *request)
 {
 	long length;
 
 	if (!address)
-		return NULL;
-	length = strncpy_from_user(room, u64_to_user_ptr(address),
-				   KOBJC_MAX_NAME + 1);
+		return 0;
+	length = strncpy_from_user(patterns->lines, u64_to_user_ptr(address),
+				   sizeof(patterns->lines));
 	if (length < 0) {
 		request->culprit = address;
-		return ERR_PTR(-EFAULT);
+		return -EFAULT;
 	}
 	if (length > KOBJC_MAX_NAME) {
 		request->limit = KOBJC_LIMIT_NAME;
 		request->culprit = KOBJC_MAX_NAME;
-		return ERR_PTR(-E2BIG);
+		return -E2BIG;
 	}
-	room[length] = '\0';
-	return room;
+	patterns->lines[length] = '\0';
+	patterns->size = length + 1;
+	strreplace(patterns->lines, '\n', '\0');
+	return 0;
 }
 
 static int prepare(struct kobjc_tracer *tracer, struct kobjc_trace *request)
 {
 	void *buffer;
+	int err;
 
-	tracer->class_name = read_name(tracer->names[0], request->class_name,
-				       &request->header);
-	if (IS_ERR(tracer->class_name))
-		return PTR_ERR(tracer->class_name);
-	tracer->selector_name = read_name(
-		tracer->names[1], request->selector_name, &request->header);
-	if (IS_ERR(tracer->selector_name))
-		return PTR_ERR(tracer->selector_name);
+	err = read_patterns(&tracer->classes, request->class_name, &request->header) ?:
+		      read_patterns(&tracer->selectors, request->selector_name,
+				    &request->header);
+	if (err)
+		return err;
 
 	buffer = kvmalloc(request->buffer_size, KOBJC_GFP);
 	if (!buffer)
@@ -148,7 +147,7 @@ struct file *kobjc_trace_open(struct kobjc_handle *handle,
 	int err;
 
 	/* An empty buffer has room for any message, and a loss before it. */
-	BUILD_BUG_ON(KOBJC_MIN_TRACE_BUFFER < sizeof(tracer->names) + SZ_1K);
+	BUILD_BUG_ON(KOBJC_MIN_TRACE_BUFFER < 2 * KOBJC_MAX_NAME + SZ_1K);
 
 	if (request->reserved || !is_power_of_2(request->buffer_size) ||
 	    request->buffer_size < KOBJC_MIN_TRACE_BUFFER ||

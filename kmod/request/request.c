@@ -72,8 +72,9 @@ static_assert(sizeof(struct kobjc_waiter_record) == 24);
 static_assert(sizeof(struct kobjc_lists_record) == 48);
 static_assert(sizeof(struct kobjc_method_record) == 40);
 static_assert(sizeof(struct kobjc_bucket_record) == 24);
-static_assert(sizeof(struct kobjc_message_record) == 16);
+static_assert(sizeof(struct kobjc_message_record) == 24);
 static_assert(sizeof(struct kobjc_loss_record) == 16);
+static_assert(sizeof(struct kobjc_death_record) == 16);
 
 /* Returns NULL for a command that takes no request. */
 const struct kobjc_request_format *kobjc_request_format(unsigned int command)

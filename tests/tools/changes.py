@@ -82,6 +82,20 @@ def test_a_process_that_has_changed_its_root_has_names() -> None:
             expect_match(text, rf"^    new  \w+, forty in {talker.path}$")
 
 
+def test_filters() -> None:
+    chosen = {
+        "--class B* --selector p*": ["-[Base ping]", "-[Base pong]"],
+        "--exclude-class Base --exclude-selector rest": ["-[Derived pong]"],
+        "--image talker --selector greet": ["-[Base greet]"],
+        "--image lib*": [],
+    }
+    with Talker() as talker:
+        talker.do("exchange", "add")
+        for options, wanted in chosen.items():
+            found = kobjc_json("changes", *options.split(), talker.pid)["changes"]
+            expect([change["name"] for change in found], wanted)
+
+
 def test_the_copy_after_a_fork_has_the_history() -> None:
     with Talker() as talker:
         child = talker.do("set", "fork")

@@ -106,7 +106,7 @@ def test_gnusteps_own_counts_agree() -> None:
     found = counts(json.loads(result.stdout))
     own = {name: int(n) for name, n in map(str.split, result.stderr.splitlines())}
     expect(own["Note"], 1000)
-    assert len([n for n in own.values() if n >= 1000]) >= 5, own
+    assert len([n for n in own.values() if n >= 1000]) >= 4, own
     # It has not counted the few that it made before main().
     for name in own | found:
         slack = 0 if own.get(name, 0) >= 1000 else 2

@@ -14,6 +14,7 @@
 #include <objc/runtime.h>
 
 #define FLOOD 2000
+#define CROWD 300
 
 #ifdef __GNU_LIBOBJC__
 #define SEND(object, sel) \
@@ -245,6 +246,48 @@ static int do_fork(void)
 	_exit(0);
 }
 
+static int do_spawn(void)
+{
+	if (!fork())
+		_exit(do_super());
+	return wait(NULL) < 0;
+}
+
+/* All the children are alive at once. */
+static int do_crowd(void)
+{
+	int ready[2], hold[2];
+	char byte = 0;
+
+	if (pipe(ready) || pipe(hold))
+		return -1;
+	for (int i = 0; i < CROWD; i++) {
+		if (!fork()) {
+			close(hold[1]);
+			[base pong];
+			_exit(write(ready[1], &byte, 1) +
+			      read(hold[0], &byte, 1));
+		}
+		if (read(ready[0], &byte, 1) != 1)
+			return -1;
+	}
+	close(hold[1]);
+	while (wait(NULL) > 0)
+		continue;
+	return 0;
+}
+
+static int do_haunt(void)
+{
+	object_dispose(other);
+	return [other ping];
+}
+
+static int do_pause(void)
+{
+	return pause();
+}
+
 static int do_chroot(void)
 {
 	return chroot("/dev");
@@ -303,6 +346,7 @@ static const struct action {
 	ACTION(send), ACTION(make), ACTION(super), ACTION(ask), ACTION(forward),
 	ACTION(flood), ACTION(set), ACTION(exchange), ACTION(add), ACTION(late),
 	ACTION(tick), ACTION(thread), ACTION(fork), ACTION(exec), ACTION(chroot),
+	ACTION(spawn), ACTION(crowd), ACTION(haunt), ACTION(pause),
 #ifndef __GNU_LIBOBJC__
 	ACTION(block), ACTION(move), ACTION(retain), ACTION(spoil),
 #endif

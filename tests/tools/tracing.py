@@ -4,6 +4,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -26,6 +27,12 @@ from talker import APPLE, GNU, INLINE, Talker, counter, talkers
 
 SENT = ["-[Base ping]", "-[Base pong]", "-[Derived ping]", "-[Other ping]"]
 FLOOD = 2000
+
+
+def parse(text: str) -> list[tuple[int, int, str]]:
+    """The process, the thread and the name of each message."""
+    rows = [line.split(None, 3) for line in text.splitlines()]
+    return [(int(pid), int(thread), name) for _, pid, thread, name in rows]
 
 
 class Tracer:
@@ -54,7 +61,7 @@ class Tracer:
         return output
 
     def names(self, end: int = signal.SIGINT) -> list[str]:
-        return [line.split(None, 1)[1] for line in self.output(end).splitlines()]
+        return [name for _, _, name in parse(self.output(end))]
 
     def stop(self) -> None:
         self.process.send_signal(signal.SIGSTOP)
@@ -79,8 +86,8 @@ def test_warm_sends_are_caught_and_then_given_back() -> None:
         tracer = Tracer(talker.pid)
         expect(talker.do("send", "make", "send"), 104)
         thread = talker.do("thread")
-        wanted = [f"{talker.pid:7}  {n}" for n in [*SENT, "+[Derived make]", *SENT]]
-        expect(tracer.output().splitlines(), [*wanted, f"{thread:7}  -[Base pong]"])
+        wanted = [(talker.pid, talker.pid, n) for n in [*SENT, "+[Derived make]", *SENT]]
+        expect(parse(tracer.output()), [*wanted, (talker.pid, thread, "-[Base pong]")])
         expect_full_speed(talker)
 
 
@@ -104,6 +111,13 @@ def test_sends_that_are_not_chosen_stay_out_of_the_kernel() -> None:
         "--class Base": SENT[:3],
         "--class Derived --selector ping": ["-[Derived ping]"],
         "--class Other --selector pong": [],
+        "--class Der* --class Ot?er": SENT[2:],
+        "--selector pong --selector echo": ["-[Base pong]"],
+        "--exclude-class Base": ["-[Other ping]"],
+        "--class Root --exclude-class Der* --exclude-selector *ong": [SENT[0], SENT[3]],
+        "--image talk* --selector p*ng": SENT,
+        "--image lib*": [],
+        r"--selector p\x2ang": [],
     }
     for talker in talkers():
         for options, wanted in chosen.items():
@@ -157,12 +171,61 @@ def test_a_class_that_is_moved_below_a_chosen_one() -> None:
         expect(names, SENT[3:])
 
 
-def test_an_absent_class_is_remarked_on() -> None:
+def test_a_name_that_nothing_has_is_remarked_on() -> None:
+    # The kernel has read the methods of Base, and not those of Unused.
+    present = "--class=Unused", "--selector=pong", "--selector=rest", "--image=talker"
+    absent = "--class=Bass", "--selector=pnig", "--image=stalker"
+    for talker in talkers():
+        tracer = Tracer(talker.pid, *present, *absent)
+        tracer.output()
+        remarks = re.findall("has no (.*) so far", tracer.errors)
+        expect(remarks, ["class 'Bass'", "method 'pnig'", "image 'stalker'"])
+    result = kobjc("trace", "--selector=pnig", "--selector=ping", "--", APPLE, "send")
+    expect(result.stderr, "kobjc: no message had the selector 'pnig'\n")
+
+
+def test_a_death_is_reported_with_the_last_messages() -> None:
+    for talker in talkers():
+        tracer = Tracer(talker.pid, "--summary", "--json")
+        talker.do("flood", "send")
+        talker.process.send_signal(signal.SIGSEGV)
+        [death] = json.loads(tracer.output(0))["deaths"]
+        last = ["-[Base ping]"] * 6 + SENT
+        expect((death["pid"], death["signal"]), (talker.pid, "SIGSEGV"))
+        expect([message["name"] for message in death["last_messages"]], last)
+        text = tracer.errors.split("killed by SIGSEGV, after these messages:\n")[1]
+        expect([name for _, _, name in parse(text)], last)
+
+
+def test_the_last_message_is_the_one_to_a_zombie() -> None:
+    for program in APPLE, GNU:
+        words = "--", "env", "OBJC_ZOMBIES=YES", program, "haunt"
+        errors = kobjc("trace", *words, status=128 + signal.SIGABRT).stderr
+        expect_match(errors, r"killed by SIGABRT.*\n(.*\n)*.*  -\[Other ping\]\n\Z")
+
+
+def test_a_reader_that_does_not_read_holds_nothing_up() -> None:
+    actions = ["flood", "spawn"] * 3
+    command = [KOBJC, "trace", "--json", "--", GNU, *actions, "pause"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(list(map(str, command)), stdout=pipe, stderr=pipe) as tracer:
+        assert tracer.stderr
+        answers = [int(tracer.stderr.readline()) for _ in range(1 + len(actions))]
+        expect(answers[1:], [FLOOD, 0] * 3)
+        tracer.terminate()
+        expect(tracer.wait(), 128 + signal.SIGTERM)
+
     with Talker() as talker:
-        for name, remarks in ("Bass", 1), ("Unused", 0):
-            tracer = Tracer(talker.pid, "--class", name)
-            tracer.output()
-            expect(tracer.errors.count(f"has no class '{name}' so far"), remarks)
+        attached = Tracer(talker.pid)
+        talker.do("flood", "flood")
+        attached.process.terminate()
+        expect(attached.process.wait(), 128 + signal.SIGTERM)
+        expect_full_speed(talker)
+
+
+def test_300_workers_fit_the_guest() -> None:
+    report = kobjc_json("trace", "--summary", "--", GNU, "crowd")
+    expect(by("name", report["messages"])["-[Base pong]"]["count"], 300)
 
 
 def test_inside_initialize() -> None:
@@ -181,7 +244,7 @@ def test_a_worker_is_traced_apart_from_its_parent() -> None:
         expect(counter(child, "sharers"), 2)
         tracer = Tracer(child)
         expect(talker.entries_for("send", "child", "send"), 0)
-        expect(tracer.output().splitlines(), [f"{child:7}  {n}" for n in SENT])
+        expect(parse(tracer.output()), [(child, child, n) for n in SENT])
 
 
 def test_a_child_of_the_target_is_not_traced() -> None:
@@ -190,7 +253,7 @@ def test_a_child_of_the_target_is_not_traced() -> None:
         child = talker.do("fork")
         expect(talker.do("child", "send"), 104)
         expect(talker.entries_for("child", pid=child), 0)
-        expect(tracer.output().splitlines(), [f"{talker.pid:7}  {n}" for n in SENT])
+        expect(parse(tracer.output()), [(talker.pid, talker.pid, n) for n in SENT])
 
 
 def test_exit_and_exec_end_the_trace() -> None:
@@ -222,6 +285,9 @@ def test_a_stopped_tracer_holds_nothing_up_and_counts_its_losses() -> None:
         *kept, loss, end = map(json.loads, tracer.output().splitlines())
 
     message = {"kind": "message", "thread": talker.pid, "found": True, "meta": False}
+    times = [m.pop("time_ns") for m in kept]
+    assert 0 < times[0] < times[-1] < 600e9 and times == sorted(times)
+    message["pid"] = talker.pid
     names = {"name": "-[Base ping]", "class": "Base", "selector": "ping"}
     assert 0 < len(kept) < FLOOD and all(m == message | names for m in kept)
     expect(loss, {"kind": "loss", "count": FLOOD - len(kept)})
@@ -262,7 +328,7 @@ def test_names_stay_text() -> None:
             tracer = Tracer(talker.pid, "--class", shown, "--selector", shown)
             talker.do("late")
             output = tracer.output()
-        expect(output, f"{talker.pid:7}  -[{shown} {shown}]\n" * 2)
+        expect(parse(output), [(talker.pid, talker.pid, f"-[{shown} {shown}]")] * 2)
         expect_plain(output + tracer.errors)
 
 
@@ -272,7 +338,7 @@ def test_a_command_is_traced_from_its_first_message() -> None:
         with tempfile.NamedTemporaryFile("r") as file:
             result = kobjc("trace", "-o", file.name, "--", program, "send")
             pid, answer = map(int, result.stdout.split())
-            expect(file.read(), "".join(f"{pid:7}  {n}\n" for n in made + SENT))
+            expect(parse(file.read()), [(pid, pid, n) for n in made + SENT])
             expect((answer, result.stderr), (104, ""))
 
 

@@ -38,7 +38,8 @@ test_wrong_usage() {
 	misused 'trace takes a PID, or -- and a COMMAND' trace --summary --
 	misused 'a COMMAND needs -- before it' trace ./program
 	misused 'N must be a number' trace 1 --count 0
-	misused '--class can be given only once' trace --class A --class B 1
+	misused 'seconds must be from' sample --seconds 0 1
+	misused 'only with a PID' heap --seconds 1 -- true
 	misused 'buffer-size of at most 65536' trace --buffer-size 65537 1
 	misused 'changes has no option --summary' changes --summary 1
 	misused 'KIB must be a number' profile --buffer-size 0 true

@@ -52,7 +52,7 @@ $(B)/obj/userspace/tools/method-names.c.o: userspace/lib/core/kernel/method-name
 $(KOBJC): $(TOOL_OBJECTS) | $(if $(CROSS),$(KOBJC_KERNEL))
 	$(call say,LD)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(LDFLAGS) -o $@ $^ $(TOOL_LDLIBS) $(call guest_libraries,$(TOOL_PACKAGES))
+	$(Q)$(CC) $(LDFLAGS) -o $@ $^ -pthread $(TOOL_LDLIBS) $(call guest_libraries,$(TOOL_PACKAGES))
 
 $(PRELOADS:%=$(B)/%): $(B)/libexec/kobjc/%.so: userspace/tools/preload/%.c \
 		userspace/tools/preload/%.h

@@ -1000,6 +1000,7 @@ struct kobjc_inspect {
  * @KOBJC_RECORD_BUCKET: See &struct kobjc_bucket_record.
  * @KOBJC_RECORD_MESSAGE: See &struct kobjc_message_record.
  * @KOBJC_RECORD_LOSS: See &struct kobjc_loss_record.
+ * @KOBJC_RECORD_DEATH: See &struct kobjc_death_record.
  */
 enum kobjc_record_kind {
 	KOBJC_RECORD_IMAGE = 1,
@@ -1011,6 +1012,7 @@ enum kobjc_record_kind {
 	KOBJC_RECORD_BUCKET,
 	KOBJC_RECORD_MESSAGE,
 	KOBJC_RECORD_LOSS,
+	KOBJC_RECORD_DEATH,
 };
 
 /**
@@ -1202,10 +1204,9 @@ struct kobjc_bucket_record {
 /**
  * struct kobjc_trace - Be told of the messages that the runtime's process sends
  * @header: No flags. The cookie is neither read nor written.
- * @class_name: Address of a name, or zero for any. It chooses each class of that
- *              name, its metaclass and their descendants, even later ones.
- * @selector_name: Address of a name, which need not be a selector yet, or zero
- *                 for any.
+ * @class_name: Address of patterns for classes, or zero for any. A class that
+ *              none matches is treated as its superclass is, even a later one.
+ * @selector_name: Address of patterns for selectors, or zero for any.
  * @buffer_size: Bytes of records that may wait to be read: a power of two from
  *               KOBJC_MIN_TRACE_BUFFER to KOBJC_MAX_TRACE_BUFFER.
  * @reserved: Zero.
@@ -1214,6 +1215,10 @@ struct kobjc_bucket_record {
  * From then on no table answers a chosen message. Each lookup of
  * one that has KOBJC_LOOKUP_INITIALIZE and is no question leaves a record, once
  * it gives KOBJC_ACTION_FOUND or KOBJC_ACTION_FORWARD.
+ *
+ * Patterns are a string as long as a name, with a shell's wildcard pattern on each
+ * line. One that starts with '/' is for the file name of a class's image. One that
+ * starts with '!' excludes; if all do, the rest is chosen.
  *
  * Returns a new close-on-exec file descriptor, to poll and to read the records
  * from. A read may end inside a record, and one that gives EFAULT loses some.
@@ -1242,11 +1247,13 @@ struct kobjc_trace {
  *          its terminator comes the selector's name, terminated too.
  * @thread: The sender.
  * @flags: KOBJC_MESSAGE_* flags.
+ * @time: CLOCK_MONOTONIC, in nanoseconds.
  */
 struct kobjc_message_record {
 	struct kobjc_record record;
 	__s32 thread;
 	__u32 flags;
+	__u64 time;
 };
 
 /**
@@ -1257,6 +1264,16 @@ struct kobjc_message_record {
 struct kobjc_loss_record {
 	struct kobjc_record record;
 	__u64 count;
+};
+
+/**
+ * struct kobjc_death_record - The last record, if a signal ended the process
+ * @record: The text is empty.
+ * @signal: Its number.
+ */
+struct kobjc_death_record {
+	struct kobjc_record record;
+	__u64 signal;
 };
 
 /* Room for any request, for code that handles them all alike. */

@@ -25,6 +25,24 @@
 
 #define PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
 
+#define DEFAULT_BUFFER_KIB 4096
+
+enum pattern_kind { CLASS_PATTERN, SELECTOR_PATTERN, IMAGE_PATTERN };
+
+struct pattern {
+	enum pattern_kind kind;
+	bool excludes;
+	/* As it was typed. */
+	const char *text;
+	/* For fnmatch() and for the module. */
+	char *glob;
+};
+
+struct filter {
+	struct pattern *patterns;
+	size_t count;
+};
+
 struct options {
 	bool json;
 	bool dot;
@@ -32,9 +50,7 @@ struct options {
 	bool idle;
 	bool inherited;
 	bool summary;
-	/* As the process has them, with no escapes. */
-	const char *class_name;
-	const char *selector_name;
+	struct filter filter;
 	/* Zero for no end. */
 	long count;
 	/* Each is zero unless it was given. */
@@ -42,6 +58,7 @@ struct options {
 	long rate;
 	const char *output;
 	const char *trace;
+	/* Zero unless it was given. */
 	long buffer_kib;
 	/* The operands are a command line. */
 	bool runs_command;
@@ -72,6 +89,13 @@ PRINTF(1) _Noreturn void usage_error(const char *format, ...);
 long parse_number(const char *what, const char *text);
 FILE *open_output(const char *path);
 void close_output(FILE *stream, const char *name);
+
+/* filter.c */
+void add_pattern(struct filter *filter, enum pattern_kind kind, bool excludes,
+		 const char *text);
+bool pattern_matches(const struct pattern *pattern, const char *name);
+bool filter_accepts(const struct filter *filter, enum pattern_kind kind,
+		    const char *name);
 
 /* document.c */
 char *escape(const char *bytes);

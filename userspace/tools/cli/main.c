@@ -13,14 +13,12 @@
 #include "sample/sample.h"
 #include "trace/trace.h"
 
-#define DEFAULT_BUFFER_KIB 4096
-
 static const char usage[] =
 	"Usage: kobjc ps [--json]\n"
 	"       kobjc classes [--json | --dot] PID\n"
 	"       kobjc class [--json] [--inherited] PID NAME\n"
 	"       kobjc caches [--json] PID\n"
-	"       kobjc changes [--json] PID\n"
+	"       kobjc changes [OPTION...] PID\n"
 	"       kobjc stacks [--json] PID\n"
 	"       kobjc sample [OPTION...] PID | -- COMMAND [ARG...]\n"
 	"       kobjc heap [OPTION...] PID | -- COMMAND [ARG...]\n"
@@ -36,7 +34,7 @@ static const char usage[] =
 	"  stacks    each thread's methods, and what it waits for\n"
 	"  sample    where the time goes, as a tree of calls\n"
 	"  heap      each class's live instances: now, or when COMMAND exits\n"
-	"  trace     print each message that is sent, with its thread\n"
+	"  trace     print each message that is sent, and the last before a crash\n"
 	"  profile   run COMMAND, and time each +load and +initialize\n"
 	"\n"
 	"  --json              print JSON\n"
@@ -47,8 +45,6 @@ static const char usage[] =
 	"  --rate HZ           sample: how often (default: at a cost of under 5%)\n"
 	"  --idle              sample: count sleeping threads too\n"
 	"  --folded            sample: print folded stacks, for a flame graph\n"
-	"  --class NAME        trace: only messages to this class and its subclasses\n"
-	"  --selector NAME     trace: only messages with this selector\n"
 	"  --count N           trace: stop after N messages\n"
 	"  --summary           trace: count the messages, and print that at the end\n"
 	"  -o, --output FILE   sample, heap, trace, profile: write to FILE\n"
@@ -56,6 +52,10 @@ static const char usage[] =
 	"  --buffer-size KIB   trace: buffer for each process; profile: for each CPU\n"
 	"                      (default: 4096)\n"
 	"  --help, --version\n"
+	"\n"
+	"For trace and changes. Each can be repeated, and NAME can have * and ?:\n"
+	"  --class NAME, --selector NAME, --image NAME    only these\n"
+	"  --exclude-class NAME, --exclude-selector NAME  not these\n"
 	"\n"
 	"The exit status is 0, or 1 for a failure and 2 for wrong usage. With a\n"
 	"COMMAND it is that command's, or 125 if kobjc failed, 126 if COMMAND cannot\n"
@@ -66,9 +66,12 @@ static const struct option long_options[] = {
 	{ "class", required_argument, NULL, 'c' },
 	{ "count", required_argument, NULL, 'n' },
 	{ "dot", no_argument, NULL, 'd' },
+	{ "exclude-class", required_argument, NULL, 'C' },
+	{ "exclude-selector", required_argument, NULL, 'X' },
 	{ "folded", no_argument, NULL, 'f' },
 	{ "help", no_argument, NULL, 'h' },
 	{ "idle", no_argument, NULL, 'I' },
+	{ "image", required_argument, NULL, 'm' },
 	{ "inherited", no_argument, NULL, 'i' },
 	{ "json", no_argument, NULL, 'j' },
 	{ "output", required_argument, NULL, 'o' },
@@ -97,13 +100,13 @@ static const struct subcommand {
 		    { "classes", run_classes, "jd", 1, "a PID" },
 		    { "class", run_class, "ji", 2, "a PID and a NAME" },
 		    { "caches", run_caches, "j", 1, "a PID" },
-		    { "changes", run_changes, "j", 1, "a PID" },
+		    { "changes", run_changes, "jcCsXm", 1, "a PID" },
 		    { "stacks", run_stacks, "j", 1, "a PID" },
 		    { "sample", run_sample, "jotfIrT", MAY_RUN_COMMAND,
 		      "a PID, or -- and a COMMAND" },
 		    { "heap", run_heap, "joT", MAY_RUN_COMMAND,
 		      "a PID, or -- and a COMMAND" },
-		    { "trace", run_trace, "jobcsnS", MAY_RUN_COMMAND,
+		    { "trace", run_trace, "jobcCsXmnS", MAY_RUN_COMMAND,
 		      "a PID, or -- and a COMMAND" },
 		    { "profile", run_profile, "jotb", RUNS_COMMAND,
 		      "a COMMAND" },
@@ -141,14 +144,6 @@ static int next_option(int argc, char **argv, bool stop_at_operand)
 	return letter;
 }
 
-/* Silently keeping only the last of two would mislead. */
-static void set_name(const char **name, int letter)
-{
-	if (*name)
-		usage_error("--%s can be given only once", option_name(letter));
-	*name = unescape(optarg);
-}
-
 static long long parse_duration(const char *text)
 {
 	char *end;
@@ -180,10 +175,14 @@ static void set_option(struct options *options, int letter)
 		options->rate = parse_number("HZ", optarg);
 	if (letter == 'n')
 		options->count = parse_number("N", optarg);
-	if (letter == 'c')
-		set_name(&options->class_name, letter);
-	if (letter == 's')
-		set_name(&options->selector_name, letter);
+	if (letter == 'c' || letter == 'C')
+		add_pattern(&options->filter, CLASS_PATTERN, letter == 'C',
+			    optarg);
+	if (letter == 's' || letter == 'X')
+		add_pattern(&options->filter, SELECTOR_PATTERN, letter == 'X',
+			    optarg);
+	if (letter == 'm')
+		add_pattern(&options->filter, IMAGE_PATTERN, false, optarg);
 }
 
 static bool has_double_dash(char **argv)
@@ -224,7 +223,7 @@ static void parse_options(const struct subcommand *subcommand, int argc,
 
 int main(int argc, char **argv)
 {
-	struct options options = { .buffer_kib = DEFAULT_BUFFER_KIB };
+	struct options options = {};
 	const struct subcommand *subcommand = subcommands;
 
 	program_invocation_name = "kobjc";

@@ -65,15 +65,15 @@ static void find_gnustep_classes(struct census *census)
 	}
 }
 
-/* An array of classes, or a record of one, is given away by its second word. */
+/* Tables of classes start with a class too: with two of them, or with a root class. */
 static bool lists_classes(struct census *census, const uint64_t *words,
 			  uint64_t size, const struct kobjc_class_record *cls)
 {
-	bool fits = cls->instance_size > sizeof(*words) &&
-		    size <= cls->instance_size + MAX_ROUNDING;
+	bool has_second_class = find_node(&census->tree, words[1]);
 
-	return words[1] == cls->peer ||
-	       (!fits && find_node(&census->tree, words[1]));
+	if (size > cls->instance_size + MAX_ROUNDING)
+		return has_second_class || !cls->superclass;
+	return has_second_class && cls->instance_size <= sizeof(*words);
 }
 
 static struct tally *instance_at(struct census *census, const uint64_t *words,

@@ -11,6 +11,7 @@
 #include "target/tree.h"
 
 struct survey {
+	const struct filter *filter;
 	struct tree tree;
 	struct symbols symbols;
 	json_t *changes;
@@ -200,12 +201,33 @@ static int by_selector(const void *a, const void *b)
 			      text_at(*second, "change"));
 }
 
+static bool accepts(const struct filter *filter, enum pattern_kind kind,
+		    const char *text)
+{
+	char *name = unescape(text ?: "");
+	bool accepted = filter_accepts(filter, kind, name);
+
+	free(name);
+	return accepted;
+}
+
+/* The image that counts is the one that has the new code. */
+static bool is_wanted(const struct filter *filter, const json_t *change)
+{
+	return accepts(filter, SELECTOR_PATTERN, text_at(change, "selector")) &&
+	       accepts(filter, CLASS_PATTERN, text_at(change, "class")) &&
+	       accepts(filter, IMAGE_PATTERN,
+		       text_at(json_object_get(change, "new"), "file"));
+}
+
 static void scan_class(struct survey *survey, uint64_t address)
 {
 	const struct kobjc_lists_record *lists = NULL;
 	const struct kobjc_record *head = NULL;
 	struct records records;
 	struct side side;
+	json_t *change;
+	size_t i;
 
 	if (!read_records(survey->tree.runtime, address, &records))
 		return;
@@ -223,7 +245,9 @@ static void scan_class(struct survey *survey, uint64_t address)
 	}
 
 	sort_array(side.changes, by_selector);
-	json_array_extend(survey->changes, side.changes);
+	json_array_foreach(side.changes, i, change)
+		if (is_wanted(survey->filter, change))
+			json_array_append(survey->changes, change);
 	json_decref(side.changes);
 	json_decref(side.winners);
 	free(records.bytes);
@@ -256,7 +280,8 @@ static void print_change(const json_t *change)
 int run_changes(const struct options *options)
 {
 	pid_t pid = parse_process(options->operands[0]);
-	struct survey survey = { .changes = json_array() };
+	struct survey survey = { .filter = &options->filter,
+				 .changes = json_array() };
 	json_t *document, *change;
 	size_t i;
 
@@ -279,7 +304,8 @@ int run_changes(const struct options *options)
 	if (options->json) {
 		print_json(stdout, document);
 	} else if (!json_array_size(survey.changes)) {
-		puts("No method has been set, exchanged, added or hidden.");
+		printf("No %smethod has been set, exchanged, added or hidden.\n",
+		       options->filter.count ? "such " : "");
 	} else {
 		json_array_foreach(survey.changes, i, change)
 			print_change(change);

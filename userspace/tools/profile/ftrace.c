@@ -147,7 +147,7 @@ int trace_command(const struct options *options, struct launch *launch)
 	preload("mark-main.so");
 	formats = read_formats();
 	instance = create_instance();
-	configure(instance, options->buffer_kib);
+	configure(instance, options->buffer_kib ?: DEFAULT_BUFFER_KIB);
 
 	start_command(options, &command);
 	status = finish_command(&command);

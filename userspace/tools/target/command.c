@@ -45,6 +45,7 @@ void catch_signals(struct command *command)
 {
 	sigset_t signals;
 
+	*command = (struct command){};
 	/* Were it ignored, there would be no status to wait for. */
 	signal(SIGCHLD, SIG_DFL);
 	sigemptyset(&signals);
@@ -119,6 +120,8 @@ int handle_signal(struct command *command)
 	if (TEMP_FAILURE_RETRY(read(command->signals, &info, sizeof(info))) < 0)
 		fail(errno, "cannot wait for a signal");
 
+	command->terminated |= info.ssi_signo == SIGTERM ||
+			       info.ssi_signo == SIGHUP;
 	/* The terminal's signals have reached the command as well. */
 	if (command->pid && info.ssi_signo != SIGCHLD &&
 	    info.ssi_code != SI_KERNEL)

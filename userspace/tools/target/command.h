@@ -12,6 +12,8 @@ struct command {
 	pid_t pid;
 	/* Its exit status, as a shell would give it. */
 	int status;
+	/* We have had a SIGTERM or a SIGHUP, so should not wait for a reader. */
+	bool terminated;
 	/* A signalfd, from catch_signals(). */
 	int signals;
 	sigset_t previous_mask;

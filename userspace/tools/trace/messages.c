@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-#include <error.h>
+#include <signal.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,11 +9,29 @@
 
 void open_log(const struct options *options, struct log *log)
 {
+	FILE *out = options->output ? open_output(options->output) : stdout;
+
 	*log = (struct log){
 		.options = options,
-		.out = options->output ? open_output(options->output) : stdout,
 		.rows = { json_object(), json_object() },
+		.deaths = json_array(),
+		.start_ns = monotonic_ns(),
 	};
+	open_queue(&log->out, fileno(out),
+		   options->output ?: "standard output");
+	open_queue(&log->remarks, fileno(stderr), NULL);
+}
+
+void remark(struct log *log, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	fputs("kobjc: ", log->remarks.stream);
+	vfprintf(log->remarks.stream, format, arguments);
+	fputc('\n', log->remarks.stream);
+	fflush(log->remarks.stream);
+	va_end(arguments);
 }
 
 bool log_is_full(const struct log *log)
@@ -54,49 +73,142 @@ static void print_json_line(FILE *out, json_t *line)
 	json_decref(line);
 }
 
-static void log_message(struct log *log,
-			const struct kobjc_message_record *message)
+static json_t *describe_message(pid_t pid, const struct message *message)
 {
-	bool found = !(message->flags & KOBJC_MESSAGE_NO_METHOD);
-	json_t *row = row_of(log, message), *count, *line;
+	json_t *line = json_pack("{ss sI si si sb}", "kind", "message",
+				 "time_ns", message->time_ns, "pid", pid,
+				 "thread", message->thread, "found",
+				 message->found);
+
+	json_object_update(line, message->row);
+	json_object_del(line, "count");
+	return line;
+}
+
+static void print_message(FILE *out, pid_t pid, const struct message *message)
+{
+	fprintf(out, "%11.6f %7d %7d  %s%s\n",
+		(double)message->time_ns / NS_PER_S, pid, message->thread,
+		text_at(message->row, "name"),
+		message->found ? "" : " (no method)");
+}
+
+/* Losses are printed before the next message for which the output has room. */
+static void print_losses(struct log *log)
+{
+	json_int_t count = log->lost - log->lost_and_printed;
+
+	log->lost_and_printed = log->lost;
+	if (!count || log->options->summary)
+		return;
+	if (log->options->json)
+		print_json_line(log->out.stream,
+				json_pack("{ss sI}", "kind", "loss", "count",
+					  count));
+	else
+		fprintf(log->out.stream, "%27s  %lld lost\n", "...", count);
+}
+
+static void log_message(struct log *log, struct history *history,
+			const struct kobjc_message_record *record)
+{
+	struct message *message =
+		&history->messages[history->count++ % LAST_MESSAGES];
+	json_t *count;
+
+	*message = (struct message){
+		.row = row_of(log, record),
+		.time_ns = (long long)record->time - log->start_ns,
+		.thread = record->thread,
+		.found = !(record->flags & KOBJC_MESSAGE_NO_METHOD),
+	};
+	history->lost_since = 0;
+	if (queue_is_full(&log->out)) {
+		log->lost++;
+		return;
+	}
 
 	log->count++;
+	print_losses(log);
 	if (log->options->summary) {
-		count = json_object_get(row, "count");
+		count = json_object_get(message->row, "count");
 		json_integer_set(count, json_integer_value(count) + 1);
 	} else if (log->options->json) {
-		line = json_pack("{ss si sb}", "kind", "message", "thread",
-				 message->thread, "found", found);
-		json_object_update(line, row);
-		print_json_line(log->out, line);
+		print_json_line(log->out.stream,
+				describe_message(history->pid, message));
 	} else {
-		fprintf(log->out, "%7d  %s%s\n", message->thread,
-			text_at(row, "name"), found ? "" : " (no method)");
+		print_message(log->out.stream, history->pid, message);
 	}
 }
 
-static void log_loss(struct log *log, const struct kobjc_loss_record *loss)
+static void log_death(struct log *log, const struct history *history,
+		      int signal)
 {
-	json_int_t count = (json_int_t)loss->count;
+	/* Somebody meant these, so what came before is no cause. */
+	bool explain = history->count && signal != SIGINT &&
+		       signal != SIGTERM && signal != SIGHUP;
+	size_t kept = history->count < LAST_MESSAGES ? history->count :
+						       LAST_MESSAGES;
+	const char *name = sigabbrev_np(signal) ?: "RT";
+	json_t *last = json_array();
 
-	log->lost += count;
-	if (log->options->summary)
-		return;
-	if (log->options->json)
-		print_json_line(log->out, json_pack("{ss sI}", "kind", "loss",
-						    "count", count));
-	else
-		fprintf(log->out, "%7s  %lld lost\n", "...", count);
+	remark(log, "process %d was killed by SIG%s%s", history->pid, name,
+	       explain ? ", after these messages:" : "");
+	for (size_t i = history->count - kept; i < history->count; i++) {
+		const struct message *message =
+			&history->messages[i % LAST_MESSAGES];
+
+		json_array_append_new(last,
+				      describe_message(history->pid, message));
+		if (explain)
+			print_message(log->remarks.stream, history->pid,
+				      message);
+	}
+	if (explain && history->lost_since)
+		remark(log, "and after %lld more, which were lost",
+		       history->lost_since);
+	fflush(log->remarks.stream);
+
+	/* clang-format off */
+	json_array_append_new(log->deaths, json_pack("{si so so sI}",
+		"pid", history->pid,
+		"signal", json_sprintf("SIG%s", name),
+		"last_messages", last,
+		"lost_since", history->lost_since));
+	/* clang-format on */
 }
 
-void log_record(struct log *log, const struct kobjc_record *record)
+void log_record(struct log *log, struct history *history,
+		const struct kobjc_record *record)
 {
+	const struct kobjc_death_record *death = (const void *)record;
+	const struct kobjc_loss_record *loss = (const void *)record;
+
 	if (log_is_full(log))
 		return;
 	if (record->kind == KOBJC_RECORD_MESSAGE)
-		log_message(log, (const void *)record);
-	else if (record->kind == KOBJC_RECORD_LOSS)
-		log_loss(log, (const void *)record);
+		log_message(log, history, (const void *)record);
+	if (record->kind == KOBJC_RECORD_DEATH)
+		log_death(log, history, (int)death->signal);
+	if (record->kind == KOBJC_RECORD_LOSS) {
+		log->lost += (json_int_t)loss->count;
+		history->lost_since += (json_int_t)loss->count;
+	}
+}
+
+bool log_has_selector(const struct log *log, const struct pattern *pattern)
+{
+	const char *key;
+	json_t *row;
+
+	/* A key is the class's name and then the selector's, each terminated. */
+	for (int meta = 0; meta < 2; meta++) {
+		json_object_foreach(log->rows[meta], key, row) {
+			if (pattern_matches(pattern, key + strlen(key) + 1))
+				return true;
+		}
+	}
+	return false;
 }
 
 static int most_sent_first(const void *a, const void *b)
@@ -142,27 +254,30 @@ static void print_summary(FILE *out, const json_t *document)
 			number_at(document, "lost_events"), "");
 }
 
-void close_log(struct log *log, json_t *document)
+void close_log(struct log *log, json_t *document, bool hurry)
 {
 	const struct options *options = log->options;
 
 	json_object_set_new(document, "message_count",
 			    json_integer(log->count));
 	json_object_set_new(document, "lost_events", json_integer(log->lost));
+	json_object_set_new(document, "deaths", log->deaths);
+	print_losses(log);
 	if (options->summary) {
 		json_object_set_new(document, "messages", sorted_rows(log));
-		(options->json ? print_json : print_summary)(log->out,
+		(options->json ? print_json : print_summary)(log->out.stream,
 							     document);
 	} else if (options->json) {
 		json_object_set_new(document, "kind", json_string("end"));
-		print_json_line(log->out, json_incref(document));
+		print_json_line(log->out.stream, json_incref(document));
 	}
-	close_output(log->out, options->output ?: "standard output");
+	close_queue(&log->out, hurry);
 
 	if (log->lost)
-		error(0, 0,
-		      "%lld of %lld messages were lost: choose fewer, or raise --buffer-size",
-		      log->lost, log->lost + log->count);
+		remark(log,
+		       "%lld of %lld messages were lost: choose fewer, read them faster, or raise --buffer-size",
+		       log->lost, log->lost + log->count);
+	close_queue(&log->remarks, hurry);
 	json_decref(document);
 	json_decref(log->rows[0]);
 	json_decref(log->rows[1]);

@@ -2,14 +2,13 @@
 /* kobjc trace. However this process ends, its files close and the trace stops. */
 
 #include <errno.h>
-#include <error.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "choice.h"
 #include "messages.h"
 #include "target/arrivals.h"
 #include "target/command.h"
@@ -21,11 +20,15 @@
 #define READ_SIZE 0x10000
 /* Read in batches: waking us for each message would slow the sender down. */
 #define BATCH_US 1000
+/* Without --buffer-size, processes beyond this many get a smaller buffer. */
+#define LARGE_BUFFERS 16
+#define SMALL_BUFFER_KIB 256
 
 /* The trace of one process. */
 struct stream {
 	struct stream *next;
 	int fd;
+	struct history history;
 	/* Bytes of a record whose rest has yet to be read. */
 	size_t held;
 	_Alignas(uint64_t) char bytes[READ_SIZE];
@@ -39,37 +42,47 @@ struct session {
 	size_t stream_count;
 	/* Streams so far, those that have ended included. */
 	json_int_t processes;
-	int signals;
+	/* Without a COMMAND, only its signals are used. */
+	struct command command;
 	/* -1 without a command. */
 	int arrivals;
 };
 
 /* Rounds --buffer-size up to a size that the kernel accepts. */
-static uint32_t buffer_size(const struct options *options)
+static uint32_t buffer_size(const struct session *session)
 {
 	uint32_t size = KOBJC_MIN_TRACE_BUFFER;
+	long kib = session->options->buffer_kib;
 
-	while (size < options->buffer_kib * KIB)
+	if (!kib)
+		kib = session->stream_count < LARGE_BUFFERS ?
+			      DEFAULT_BUFFER_KIB :
+			      SMALL_BUFFER_KIB;
+	while (size < kib * KIB)
 		size *= 2;
 	return size;
 }
 
 /* Returns false, with errno, if the kernel refuses. */
-static bool add_stream(struct session *session, int runtime)
+static bool add_stream(struct session *session, pid_t pid, int runtime)
 {
-	const struct options *options = session->options;
+	char *classes = join_patterns(&session->options->filter, false);
+	char *selectors = join_patterns(&session->options->filter, true);
 	struct kobjc_trace request = {
 		.header.size = sizeof(request),
-		.class_name = (uintptr_t)options->class_name,
-		.selector_name = (uintptr_t)options->selector_name,
-		.buffer_size = buffer_size(options),
+		.class_name = (uintptr_t)classes,
+		.selector_name = (uintptr_t)selectors,
+		.buffer_size = buffer_size(session),
 	};
 	int fd = ioctl(runtime, KOBJC_IOC_TRACE, &request);
 	struct stream **end = &session->streams;
 
+	free(classes);
+	free(selectors);
 	if (fd < 0 && errno == E2BIG &&
 	    request.header.limit == KOBJC_LIMIT_NAME)
-		fail(0, "a name has at most %llu bytes",
+		fail(0,
+		     "the patterns for classes, and those for selectors, can take at most %llu bytes",
 		     request.header.culprit);
 	if (fd < 0)
 		return false;
@@ -78,6 +91,7 @@ static bool add_stream(struct session *session, int runtime)
 		end = &(*end)->next;
 	*end = allocate(sizeof(**end));
 	(*end)->fd = fd;
+	(*end)->history.pid = pid;
 	session->stream_count++;
 	session->processes++;
 	return true;
@@ -105,7 +119,7 @@ static size_t read_stream(struct stream *stream, struct log *log)
 	stream->held += got;
 	while (stream->held >= sizeof(*record) &&
 	       stream->held >= record->size) {
-		log_record(log, record);
+		log_record(log, &stream->history, record);
 		stream->held -= record->size;
 		record = (const void *)((const char *)record + record->size);
 	}
@@ -119,7 +133,7 @@ static void trace_arrival(struct session *session)
 
 	if (!take_arrival(session->arrivals, &arrival))
 		return;
-	if (!add_stream(session, arrival.runtime))
+	if (!add_stream(session, arrival.pid, arrival.runtime))
 		fail(errno, "cannot trace a process of the command");
 	close(arrival.runtime);
 	resume_arrival(&arrival);
@@ -134,7 +148,7 @@ static bool serve(struct session *session)
 	struct stream **link = &session->streams;
 	bool signaled;
 
-	fds[SIGNALS] = (struct pollfd){ session->signals, POLLIN, 0 };
+	fds[SIGNALS] = (struct pollfd){ session->command.signals, POLLIN, 0 };
 	fds[ARRIVALS] = (struct pollfd){ session->arrivals, POLLIN, 0 };
 	for (struct stream *stream = *link; stream; stream = stream->next)
 		fds[i++] = (struct pollfd){ stream->fd, POLLIN, 0 };
@@ -151,9 +165,7 @@ static bool serve(struct session *session)
 		else
 			link = &(*link)->next;
 	}
-	if (fflush(session->log.out))
-		fail(errno, "cannot write %s",
-		     session->options->output ?: "standard output");
+	fflush(session->log.out.stream);
 
 	if (fds[ARRIVALS].revents)
 		trace_arrival(session);
@@ -164,7 +176,7 @@ static bool serve(struct session *session)
 	return signaled;
 }
 
-/* Stop every trace before draining any, since writing the output may block. */
+/* Stop every trace before draining any, so that all get their speed back at once. */
 static void stop_streams(struct session *session)
 {
 	for (struct stream *at = session->streams; at; at = at->next)
@@ -175,78 +187,75 @@ static void stop_streams(struct session *session)
 			remove_stream(session, &session->streams);
 }
 
-static bool has_class(const struct tree *tree, const char *name)
-{
-	for (size_t i = 0; i < tree->count; i++)
-		if (!strcmp(record_text(tree->nodes[i].record), name))
-			return true;
-	return false;
-}
-
 /* Keeps no file descriptor of the runtime: it would outlast the process. */
 static void attach(struct session *session, pid_t pid)
 {
-	const char *name = session->options->class_name;
 	struct tree tree;
 
 	read_tree(pid, &tree);
-	if (!add_stream(session, tree.runtime)) {
+	check_patterns(&session->options->filter, pid, &tree);
+	if (!add_stream(session, pid, tree.runtime)) {
 		if (errno == EBUSY)
 			fail(0, "process %d is already being traced", pid);
 		fail(errno, "cannot trace process %d", pid);
 	}
-	if (name && !has_class(&tree, name))
-		error(0, 0, "process %d has no class '%s' so far", pid,
-		      escape(name));
 	free_tree(&tree);
-}
-
-static bool got_stop_signal(int signals)
-{
-	struct signalfd_siginfo info;
-
-	return read(signals, &info, sizeof(info)) < 0 ||
-	       info.ssi_signo != SIGCHLD;
 }
 
 static json_t *trace_process(struct session *session, pid_t pid)
 {
-	struct command none = {};
+	struct log *log = &session->log;
 
 	attach(session, pid);
-	catch_signals(&none);
-	session->signals = none.signals;
-	error(0, 0, "tracing process %d", pid);
+	catch_signals(&session->command);
+	remark(log, "tracing process %d", pid);
 
-	while (session->streams && !log_is_full(&session->log))
-		if (serve(session) && got_stop_signal(session->signals))
+	while (session->streams && !log_is_full(log))
+		if (serve(session) &&
+		    handle_signal(&session->command) != SIGCHLD)
 			break;
-	if (!session->streams)
-		error(0, 0, "process %d has exited, or called exec", pid);
+	if (!session->streams && !json_array_size(log->deaths))
+		remark(log, "process %d has exited, or called exec", pid);
 	stop_streams(session);
+	finish_command(&session->command);
 	return json_pack("{si si sn sn}", "version", DOCUMENT_VERSION, "pid",
 			 pid, "command", "status");
 }
 
+/* A command has no methods yet when its trace begins, so this comes at the end. */
+static void check_selectors(struct log *log, const struct filter *filter)
+{
+	for (size_t i = 0; i < filter->count && !log_is_full(log); i++) {
+		const struct pattern *pattern = &filter->patterns[i];
+
+		if (pattern->kind == SELECTOR_PATTERN && !pattern->excludes &&
+		    !log_has_selector(log, pattern))
+			remark(log, "no message had the selector '%s'",
+			       escape(unescape(pattern->text)));
+	}
+}
+
 static json_t *trace_launch(struct session *session)
 {
-	struct command command;
+	struct command *command = &session->command;
 
 	require_module();
 	session->arrivals = expect_arrivals();
-	start_command(session->options, &command);
-	session->signals = command.signals;
+	start_command(session->options, command);
 
-	while (command.pid && !log_is_full(&session->log))
+	while (command->pid && !log_is_full(&session->log))
 		if (serve(session))
-			handle_signal(&command);
+			handle_signal(command);
 	close(session->arrivals);
 	stop_streams(session);
-	if (!session->processes)
-		error(0, 0, "no process of the command used kobjc");
+	fflush(session->log.out.stream);
+	if (session->processes)
+		check_selectors(&session->log, &session->options->filter);
+	else
+		remark(&session->log, "no process of the command used kobjc");
 	return json_pack("{si sn so si}", "version", DOCUMENT_VERSION, "pid",
 			 "command", describe_command(session->options),
-			 "status", finish_command(&command));
+			 "status", finish_command(command));
 }
 
 int run_trace(const struct options *options)
@@ -254,7 +263,6 @@ int run_trace(const struct options *options)
 	struct session session = { .options = options, .arrivals = -1 };
 	json_t *document;
 	pid_t pid = 0;
-	int status;
 
 	if (options->buffer_kib > KOBJC_MAX_TRACE_BUFFER / KIB)
 		usage_error("trace takes a --buffer-size of at most %d",
@@ -264,7 +272,6 @@ int run_trace(const struct options *options)
 
 	open_log(options, &session.log);
 	document = pid ? trace_process(&session, pid) : trace_launch(&session);
-	status = (int)number_at(document, "status");
-	close_log(&session.log, document);
-	return status;
+	close_log(&session.log, document, session.command.terminated);
+	return session.command.status;
 }

@@ -11,6 +11,7 @@
 #include "core/base/sanitizer.h"
 #include "core/kernel/backtrace.h"
 #include "core/kernel/device.h"
+#include "core/kernel/request.h"
 #include "zombie.h"
 
 #define PREFIX "_Zombie_"
@@ -98,17 +99,36 @@ void kobjc_zombify(void *object, const struct kobjc_zombie_abi *abi)
 		lsan_ignore(object);
 }
 
+/* Repeats the send to the original class, which is how "kobjc trace" learns of it. */
+static void tell_tracer(const char *class_name, const char *selector_name)
+{
+	struct kobjc_get_class cls = { .header.flags = KOBJC_GET_CLASS_BY_NAME,
+				       .subject = kobjc_address(class_name) };
+	struct kobjc_get_selector sel = { .name = kobjc_address(
+						  selector_name) };
+	struct kobjc_lookup lookup = { .header.flags =
+					       KOBJC_LOOKUP_INITIALIZE };
+
+	if (kobjc_request(GET_CLASS, &cls) || kobjc_request(GET_SELECTOR, &sel))
+		return;
+	lookup.cls = cls.info.cls;
+	lookup.selector = sel.selector;
+	kobjc_request(LOOKUP, &lookup);
+}
+
 static void report_message(const void *receiver, const void *sel)
 {
 	const struct zombie_class *zombie = zombie_class_of(receiver);
 
 	/* A program can also get at the method through the class alone. */
-	if (!zombie)
+	if (!zombie) {
 		kobjc_report("the class of a freed instance is used");
-	else
-		kobjc_report("-[%s %s]: message sent to freed instance %p",
-			     original_name(zombie),
-			     zombie->abi->selector_name(sel), receiver);
+		return;
+	}
+	kobjc_report("-[%s %s]: message sent to freed instance %p",
+		     original_name(zombie), zombie->abi->selector_name(sel),
+		     receiver);
+	tell_tracer(original_name(zombie), zombie->abi->selector_name(sel));
 }
 
 void kobjc_zombie_method(void *first, void *second, void *third)
