@@ -123,7 +123,7 @@ def test_odd_names_stay_text() -> None:
 def test_text_report() -> None:
     text = kobjc("profile", "--", LAUNCHER, *NAMES).stdout
     expect_plain(text)
-    expect_match(text, r"^launched \d+\nmain\(\) began after [\d.]+ ms")
+    expect_match(text, rf"^launched (\d+)\nProcess \1, {LAUNCHER}\nmain\(\) began after [\d.]+ ms")
     [in_calls] = re.findall(r"of which \+load and \+initialize took ([\d.]+) ms", text)
     own_times = re.findall(r"([\d.]+) +[\d.]+  before main", text)
     assert abs(float(in_calls) - sum(map(float, own_times))) < 0.01, text
@@ -146,6 +146,7 @@ def test_the_first_runtime_behind_a_wrapper() -> None:
     classes = by("class", report["calls"])
     expect(("First" in classes, "Second" in classes), (True, False))
     expect(report["pid"], int(result.stderr.split()[1]))
+    expect(report["program"], str(LAUNCHER))
     assert report["other_events"] > 0 and report["main_ns"] >= 60 * NS_PER_MS
 
 

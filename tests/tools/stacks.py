@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from harness import (
+    KOBJC,
     Skip,
     as_nobody,
     await_condition,
@@ -141,6 +142,19 @@ def test_a_name_serves_for_a_pid() -> None:
             errors = kobjc("stacks", APPLE.name, status=1).stderr
             expect_match(errors, f"choose one: {first.pid} {second.pid}$")
         expect_match(kobjc("stacks", "kobjc", status=1).stderr, "no process named")
+
+
+def test_bash_completes_processes_and_classes() -> None:
+    def complete(*words: str) -> str:
+        script = '. "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))'
+        script += '; _kobjc "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"'
+        source = f"{os.environ['KOBJC_SOURCE']}/userspace/tools/kobjc.bash"
+        command = ["bash", "-c", script, source, str(KOBJC), *words]
+        return subprocess.check_output(command, text=True).strip()
+
+    with Patient(APPLE) as patient:
+        expect(complete("heap", "--seconds", "1", ""), f"{patient.pid} {APPLE.name[:15]}")
+        expect(complete("class", "--json", str(patient.pid), "Acc"), "Account")
 
 
 def test_a_process_that_has_closed_its_descriptor_is_listed() -> None:

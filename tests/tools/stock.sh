@@ -85,6 +85,17 @@ test_profile_reads_every_cpu() {
 	expect_in out '^Inner +the message self, in \+\[Outer load\]$'
 }
 
+test_profile_patches_the_kernel_on_one_cpu() {
+	local before
+
+	before=$(dmesg | grep -cE 'CPU ?1 (is now offline|killed)') || true
+	expect_status 0 kobjc profile -- nproc
+	expect CPUs "$(head -n 1 out)" 2
+	expect 'times offline' \
+		$(($(dmesg | grep -cE 'CPU ?1 (is now offline|killed)') - before)) 2
+	expect 'CPUs afterwards' "$(</sys/devices/system/cpu/online)" 0-1
+}
+
 # There the library answers each send from a memo, and not from a table.
 test_sends_under_thread_sanitizer_are_traced() {
 	local answer said tracer

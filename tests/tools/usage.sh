@@ -78,6 +78,32 @@ test_manual_pages_have_every_option() {
 	done
 }
 
+# completions WORD...: what Tab offers for the last.
+completions() {
+	local COMP_WORDS=(kobjc "$@") COMP_CWORD=$#
+
+	# shellcheck source=../../userspace/tools/kobjc.bash
+	. "$KOBJC_SOURCE/userspace/tools/kobjc.bash"
+	_kobjc kobjc "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+	printf '%s\n' "${COMPREPLY[@]}" | sort
+}
+
+test_completion_offers_what_each_command_takes() {
+	local command option
+
+	kobjc --help >help
+	expect commands "$(completions '' | grep -v ^-)" \
+		"$(sed -En 's/^  ([a-z]+)  .*/\1/p' help | sort)"
+	for command in $(completions '' | grep -v ^-); do
+		for option in $(grep -oE -- '--[a-z-]+' help | grep -vE 'help|version' | sort -u); do
+			kobjc "$command" "$option" --help --help >/dev/null 2>err || true
+			grep -q 'has no option' err || echo "$option"
+		done >taken
+		expect "options of $command" "$(completions "$command" --)" "$(<taken)"
+	done
+	expect 'a command' "$(completions heap -- kobjc-ru)" kobjc-run
+}
+
 test_make_goes_on_without_the_libraries() {
 	expect_status 0 make_without_libraries -n all
 	expect_in out 'bin/kobjc-run'

@@ -9,6 +9,7 @@ KOBJC := $(B)/bin/kobjc
 PRELOADS := libexec/kobjc/announce.so libexec/kobjc/mark-main.so
 TOOLS := $(KOBJC) $(PRELOADS:%=$(B)/%)
 MAN_PAGES := kobjc.1 kobjc-run.1
+COMPLETION := share/bash-completion/completions/kobjc
 
 TOOL_PACKAGES := libdw-dev libjansson-dev libtraceevent-dev libtracefs-dev
 PACKAGES += $(TOOL_PACKAGES)
@@ -61,13 +62,14 @@ $(PRELOADS:%=$(B)/%): $(B)/libexec/kobjc/%.so: userspace/tools/preload/%.c \
 	$(Q)$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $<
 
 install-tools: tools
+	install -D -m 644 userspace/tools/kobjc.bash '$(DESTDIR)$(PREFIX)/$(COMPLETION)'
 	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/bin' $(KOBJC)
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/libexec/kobjc' $(PRELOADS:%=$(B)/%)
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' \
 		$(MAN_PAGES:%=userspace/tools/%)
 
 uninstall-tools:
-	rm -f '$(DESTDIR)$(PREFIX)/bin/kobjc' \
+	rm -f '$(DESTDIR)$(PREFIX)/bin/kobjc' '$(DESTDIR)$(PREFIX)/$(COMPLETION)' \
 		$(foreach file,$(PRELOADS),'$(DESTDIR)$(PREFIX)/$(file)') \
 		$(foreach page,$(MAN_PAGES),'$(DESTDIR)$(PREFIX)/share/man/man1/$(page)')
 	cd '$(DESTDIR)$(PREFIX)/libexec/kobjc' 2>/dev/null || exit 0; \

@@ -24,7 +24,7 @@ static const char usage[] =
 	"  --guest uml|qemu        default: uml, or qemu where UML cannot run\n"
 	"  --kernel NAME           QEMU's: 6.1 (default), 6.12, backports or debug\n"
 	"                          arm64 has 6.1, 6.12 and 6.12-16k, and no uml\n"
-	"  --one-thread            QEMU's CPUs take turns, as tracing needs\n"
+	"  --one-thread            QEMU's CPUs take turns, as perf and ftrace need\n"
 	"  --memory MIB            default: 1024\n"
 	"  --make NAME=VALUE       a variable for building kobjc.ko\n"
 	"  --param NAME=VALUE      a parameter for loading kobjc.ko\n"

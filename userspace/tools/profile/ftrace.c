@@ -147,7 +147,9 @@ int trace_command(const struct options *options, struct launch *launch)
 	preload("mark-main.so");
 	formats = read_formats();
 	instance = create_instance();
+	begin_patching();
 	configure(instance, options->buffer_kib ?: DEFAULT_BUFFER_KIB);
+	end_patching();
 
 	start_command(options, &command);
 	status = finish_command(&command);

@@ -8,4 +8,8 @@
 struct tracefs_instance *create_instance(void);
 void remove_instance(void);
 
+/* Call these around whatever switches tracepoints. */
+void begin_patching(void);
+void end_patching(void);
+
 #endif /* KOBJC_TOOLS_INSTANCE_H */

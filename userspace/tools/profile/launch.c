@@ -262,8 +262,12 @@ static void on_thread_exit(struct launch *launch, const struct event *event)
 
 static void on_exec(struct launch *launch, const struct event *event)
 {
+	json_t *program = new_program(event);
+
+	json_object_set_new(program, "path",
+			    text_value(string_in(event, "filename")));
 	abandon_calls(launch, event->stack, 0);
-	add_thread(launch, event->thread, new_program(event));
+	add_thread(launch, event->thread, program);
 }
 
 const struct handler launch_handlers[] = {

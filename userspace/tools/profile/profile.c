@@ -123,6 +123,8 @@ static double milliseconds_in_calls(const json_t *report)
 
 static void print_launch(FILE *out, const json_t *report)
 {
+	fprintf(out, "Process %lld, %s\n", number_at(report, "pid"),
+		text_at(report, "program") ?: "");
 	if (json_is_integer(json_object_get(report, "main_ns")))
 		fprintf(out,
 			"main() began after %.3f ms, of which +load and +initialize took %.3f ms.\n",
@@ -161,10 +163,11 @@ static json_t *describe_launch(const struct launch *launch,
 	sort_array(launch->calls, slowest_first);
 
 	/* clang-format off */
-	return json_pack("{si so so si so sI sI sO sO}",
+	return json_pack("{si so so sO? si so sI sI sO sO}",
 		"version", DOCUMENT_VERSION,
 		"command", describe_command(options),
 		"pid", launch->pid ? json_integer(launch->pid) : json_null(),
+		"program", json_object_get(launch->program, "path"),
 		"status", status,
 		"main_ns", launch->main < 0 ? json_null() :
 			json_integer(launch->main),

@@ -35,6 +35,8 @@ struct recording {
 	struct sample *samples;
 	size_t sample_count;
 	long long duration_ns;
+	/* Spent in releasing threads, which on one CPU then run in our place. */
+	long long yielded_ns;
 };
 
 /* @frames start with the innermost, whose call is returned. */

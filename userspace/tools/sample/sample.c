@@ -142,7 +142,9 @@ static void serve(struct session *session, long long deadline_ns)
 		sample_arrival(session);
 	if (woken >= next)
 		tick(session);
-	session->cost_ns += elapsed_ns(session) - woken;
+	session->cost_ns +=
+		elapsed_ns(session) - woken - session->recording.yielded_ns;
+	session->recording.yielded_ns = 0;
 }
 
 static bool is_over(const struct session *session)

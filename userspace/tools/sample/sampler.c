@@ -281,7 +281,9 @@ static bool finish_sample(struct sampler *sampler,
 		 snapshot.registers.system_call != NO_SYSTEM_CALL;
 	if (sleeps)
 		thread->sleeps = count_sleeps(thread);
+	sampler->recording->yielded_ns -= monotonic_ns();
 	release_thread(&thread->thread);
+	sampler->recording->yielded_ns += monotonic_ns();
 
 	thread->sample.innermost = find_stack(sampler, &snapshot);
 	thread->sleep_stack = sleeps ? thread->sample.innermost : NULL;

@@ -89,28 +89,38 @@ static Elf *copy_vdso(pid_t pid, const struct mapping *mapping)
 	return elf_memory(image, size);
 }
 
-struct binary *open_binary(pid_t pid, const struct mapping *mapping)
+struct binary *find_binary(pid_t pid, const struct mapping *mapping)
 {
-	struct binary *binary;
+	struct binary *binary = binaries;
 
-	for (binary = binaries; binary; binary = binary->next)
-		if (binary->inode == mapping->inode &&
-		    binary->device == mapping->device)
-			return binary;
-
-	elf_version(EV_CURRENT);
-	binary = allocate(sizeof(*binary));
-	*binary = (struct binary){
-		.next = binaries,
-		.device = mapping->device,
-		.inode = mapping->inode,
-		.path = format_string("%s", mapping->name),
-		.elf = mapping->inode ? open_mapped(pid, mapping) :
-					copy_vdso(pid, mapping),
-		.methods = json_object(),
-	};
-	binaries = binary;
+	while (binary && (binary->mapping.inode != mapping->inode ||
+			  binary->mapping.device != mapping->device))
+		binary = binary->next;
+	if (!binary) {
+		binary = allocate(sizeof(*binary));
+		binary->next = binaries;
+		binary->path = format_string("%s", mapping->name);
+		binary->methods = json_object();
+		binaries = binary;
+	}
+	binary->pid = pid;
+	binary->mapping = *mapping;
+	binary->mapping.name = binary->path;
+	binary->mapping.access = NULL;
 	return binary;
+}
+
+Elf *binary_elf(struct binary *binary)
+{
+	if (!binary->was_opened) {
+		elf_version(EV_CURRENT);
+		binary->elf =
+			binary->mapping.inode ?
+				open_mapped(binary->pid, &binary->mapping) :
+				copy_vdso(binary->pid, &binary->mapping);
+		binary->was_opened = true;
+	}
+	return binary->elf;
 }
 
 static void add_function(struct binary *binary, struct function function)
@@ -220,7 +230,7 @@ static void index_functions(struct binary *binary)
 
 	/* The ELF header's place, so that every search finds an entry. */
 	add_function(binary, (struct function){ .size = 1 });
-	if (!find_segment(binary->elf, PT_LOAD, &first))
+	if (!find_segment(binary_elf(binary), PT_LOAD, &first))
 		return;
 	base = first.p_vaddr - first.p_offset;
 	add_symbols(binary, binary->elf, base);

@@ -13,10 +13,11 @@
 
 struct binary {
 	struct binary *next;
-	uint64_t device;
-	uint64_t inode;
 	char *path;
-	/* NULL if the file cannot be read. */
+	/* The latest process to be seen with it, through which it is opened. */
+	pid_t pid;
+	struct mapping mapping;
+	bool was_opened;
 	Elf *elf;
 	/* By offset. NULL until a name is first wanted. */
 	struct function *functions;
@@ -26,7 +27,9 @@ struct binary {
 };
 
 /* @mapping is the file's first one in @pid. */
-struct binary *open_binary(pid_t pid, const struct mapping *mapping);
+struct binary *find_binary(pid_t pid, const struct mapping *mapping);
+/* Opens the file at the first call. NULL if it cannot be read. */
+Elf *binary_elf(struct binary *binary);
 
 void add_method_name(struct binary *binary, uint64_t offset, json_t *name);
 

@@ -32,7 +32,7 @@ static void add_code(struct symbols *symbols, const struct mapping *code)
 		return;
 	}
 	*end = (struct module){ first->start, code->end,
-				open_binary(symbols->pid, first) };
+				find_binary(symbols->pid, first) };
 	symbols->module_count++;
 }
 

@@ -24,11 +24,11 @@ static int lend_file(Dwfl_Module *module UNUSED, void **owner,
 		     const char *name UNUSED, Dwarf_Addr base UNUSED,
 		     char **path UNUSED, Elf **elf)
 {
-	const struct binary *binary = *owner;
+	Elf *file = binary_elf(*owner);
 
 	/* This only takes a reference. */
-	if (binary->elf)
-		*elf = elf_begin(-1, ELF_C_READ, binary->elf);
+	if (file)
+		*elf = elf_begin(-1, ELF_C_READ, file);
 	return -1;
 }
 
