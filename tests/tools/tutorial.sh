@@ -13,19 +13,45 @@ clang() {
 	command "$CLANG" "$@"
 }
 
-# Leaves the output of the commands that use a guest, or grep, in output1, output2...
-type_commands() {
-	local line number=0 file
+# Where the page sleeps, wait for as long as its program takes to get stuck.
+sleep() {
+	until [[ $(kobjc ps) == *lsar ]] && grep -q '^State:.S' "/proc/$!/status"; do
+		command sleep 0.1
+	done
+}
+export -f sleep
 
-	while read -r -u 3 line; do
-		file=/dev/null
-		[[ $line != kobjc-run* && $line != grep* ]] || file=output$((++number))
-		eval "$line" >"$file"
-	done 3< <(sed -n 's/^    \$ //p' "$KOBJC_SOURCE/Documentation/tutorial.rst")
+without_numbers() {
+	sed -E 's/[0-9][0-9.]*/N/g; s/ +/ /g; s/^ //' "$@"
+}
+
+# For the commands that use a guest, leaves the output in output1, output2..., and
+# what the page shows of it in shown1, shown2...
+type_commands() {
+	local line number=0 is_output=
+
+	while IFS= read -r -u 3 line; do
+		case $line in
+		'    $ kobjc-run'*)
+			is_output=yes
+			number=$((number + 1))
+			: >"shown$number"
+			eval "${line#*$ }" >"output$number" || echo $? >"status$number"
+			;;
+		'    $ '*) eval "${line#*$ }" >/dev/null ;;
+		'    ...') ;;
+		'    '*) [[ ! $is_output ]] || echo "$line" >>"shown$number" ;;
+		*) is_output= ;;
+		esac
+	done 3<"$KOBJC_SOURCE/Documentation/tutorial.rst"
 }
 
 test_it_goes_as_the_page_says() {
+	local shown
+
 	cp "$KOBJC_SOURCE/userspace/examples/slow-launch.m" .
+	# yes ends by SIGPIPE.
+	set +o pipefail
 	type_commands
 
 	expect_in output1 'before main .* \+\[Primes load\]$'
@@ -36,13 +62,15 @@ test_it_goes_as_the_page_says() {
 	expect_in output3 'later .* \+\[Primes initialize\]$'
 	expect_in launch.json '"\+\[Primes initialize\]"'
 
-	expect_in output4 '%  -\[GSCInlineString hash\]$'
-	expect 'messages that a summary counts' \
-		"$(awk '$2 == "all" { print ($1 > 50000) }' output4)" 1
-	expect "the first sort's share" "$(awk -F: -v all="$(wc -l <messages)" '
-		/sortUsing/ && !sort { sort = $1 }
-		/Path depth/ { print (($1 - sort) / all > 2 / 3); exit }' output6)" 1
-	expect narrowed "$(grep -c '\[XADUnarchiver ' output7)" 3
+	for shown in shown[4-7]; do
+		[[ -s $shown ]]
+		expect "lines of $shown that were not printed" "$(without_numbers "$shown" |
+			grep -vxFf <(without_numbers "${shown/shown/output}"))" ''
+	done
+	expect 'what leaks most' "$(awk 'NR == 2 { print $1, $3 }' output5)" \
+		'3001 GSMutableDictionary'
+	expect_in output5 '^ +1000 +[0-9]+  GSMutableArray$'
+	expect failures "$(grep -H . status*)" $'status5:1\nstatus7:139'
 }
 
 run_cases
