@@ -23,6 +23,7 @@ MODULE_LAYERS = ("base", "class", "request", "device")
 CORE_LAYERS = ["core/base", "core/kernel", "core/dispatch", "core/sidetable"]
 FRONT_END_LAYERS = {
     "apple": "abi encoding send protocol object exception reflect gnustep loader",
+    "gnu": "abi encoding thread class protocol send exception object loader reflect",
 }
 LIBRARY_LAYERS = [
     CORE_LAYERS + [f"{library}/{layer}" for layer in layers.split()]

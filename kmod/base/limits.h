@@ -40,6 +40,8 @@
 /* Entries that a table may gain when it is made, and those from one ancestor. */
 #define KOBJC_MAX_FILL 192
 #define KOBJC_MAX_GUESSES 64
+/* Failures that one table holds. The library remembers any more. */
+#define KOBJC_MAX_FORWARDS 512
 /* Selectors that are guessed to be asked of a class that lacks them. */
 #define KOBJC_MAX_FAILURES 4
 /* Lists and methods that are looked at to make the guesses. */

@@ -17,6 +17,15 @@ static inline struct kobjc_cache *kobjc_cache_of(struct kobjc_runtime *rt,
 	return rcu_dereference_check(cls->cache, kobjc_is_readable(rt));
 }
 
+/* A program can ask about any number of names, which would crowd its methods. */
+static inline bool kobjc_has_room_for_failure(struct kobjc_runtime *rt,
+					      const struct kobjc_class *cls)
+{
+	struct kobjc_cache *cache = kobjc_cache_of(rt, cls);
+
+	return !cache || data_race(cache->forwards) < KOBJC_MAX_FORWARDS;
+}
+
 static inline enum kobjc_mark kobjc_sent_mark(const struct kobjc_class *cls)
 {
 	return kobjc_class_is_meta(cls) ? KOBJC_MARK_SENT_TO_CLASS :

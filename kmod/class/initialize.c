@@ -183,10 +183,12 @@ static bool start(struct kobjc_runtime *rt, struct kobjc_class *cls,
 		return false;
 	}
 
+	request->action = KOBJC_ACTION_INITIALIZE;
+	if (request->header.flags & KOBJC_LOOKUP_NO_START)
+		return true;
+
 	set_running(rt, meta);
 	trace_kobjc_initialize_begin(cls);
-
-	request->action = KOBJC_ACTION_INITIALIZE;
 	request->imp = imp;
 	request->receiver = cls->address;
 	request->call_selector = kobjc_selector_address(rt, sel);

@@ -247,19 +247,16 @@ static int hand_out_next(struct kobjc_runtime *rt, struct kobjc_loader *loader,
 }
 
 /* A category that has a call has realized its class, and so is attached. */
-static struct kobjc_load_call *find_call(struct kobjc_class *cls, u64 category)
+static struct kobjc_load_call *next_call_of(struct kobjc_class *cls)
 {
 	struct kobjc_class_rw *rw = cls->peer->rw;
 	struct kobjc_extension *extension;
 
-	if (!category)
+	if (cls->load || kobjc_class_is_meta(cls) || !rw || !rw->ext)
 		return cls->load;
-	if (kobjc_class_is_meta(cls) || !rw || !rw->ext)
-		return NULL;
 
-	list_for_each_entry(extension, &rw->ext->extensions, node) {
-		if (extension->category &&
-		    extension->category->address == category)
+	list_for_each_entry_reverse(extension, &rw->ext->extensions, node) {
+		if (extension->category && extension->category->load)
 			return extension->category->load;
 		cond_resched();
 	}
@@ -282,10 +279,8 @@ static int load_chosen(struct kobjc_runtime *rt, struct kobjc_load *request)
 	cls = kobjc_class_find(rt, request->cls);
 	if (!cls)
 		return kobjc_refuse(rt, -ENOENT, request->cls);
-	call = find_call(cls, request->category);
-	if (!call)
-		return kobjc_refuse(rt, -ESRCH, request->cls);
-	return hand_out(rt, call, request);
+	call = next_call_of(cls);
+	return call ? hand_out(rt, call, request) : 0;
 }
 
 int kobjc_load(struct kobjc_runtime *rt, struct kobjc_load *request)

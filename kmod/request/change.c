@@ -56,21 +56,13 @@ static void exchange_imps(struct kobjc_runtime *rt,
 	publish(rt, both, ARRAY_SIZE(both));
 }
 
-/* Takes back an added method that has not been committed. */
-static void abort_method(struct kobjc_runtime *rt,
-			 struct kobjc_extension *extension)
+static int add_method(struct kobjc_runtime *rt, struct kobjc_class *cls,
+		      u32 sel, const struct kobjc_add_method *request)
 {
-	kobjc_lists_forget(rt, &extension->lists);
-	kobjc_extension_remove(rt, extension);
-}
-
-/* Makes the method the newest extension of @cls, where no search finds it yet. */
-static int prepare_method(struct kobjc_runtime *rt, struct kobjc_class *cls,
-			  u32 sel, u64 address, u64 imp)
-{
-	struct kobjc_lists_desc desc = { .methods = address,
+	struct kobjc_lists_desc desc = { .methods = request->method,
 					 .method_count = 1 };
 	struct kobjc_extension *extension = kobjc_extension_add(rt, cls);
+	struct kobjc_method_ref method;
 	int err;
 
 	if (IS_ERR(extension))
@@ -79,48 +71,19 @@ static int prepare_method(struct kobjc_runtime *rt, struct kobjc_class *cls,
 	err = kobjc_lists_init(rt, &extension->lists, &desc);
 	if (!err)
 		err = kobjc_lists_set_method(rt, &extension->lists, cls, sel,
-					     imp);
-	if (err)
-		abort_method(rt, extension);
-	return err;
-}
-
-static struct kobjc_extension *newest_extension(struct kobjc_class *cls)
-{
-	return list_first_entry(&cls->rw->ext->extensions,
-				struct kobjc_extension, node);
-}
-
-/* Commits @oldest and the newer methods, except those that the class has by then. */
-static void commit_methods(struct kobjc_runtime *rt, struct kobjc_class *cls,
-			   struct kobjc_extension *oldest)
-{
-	struct kobjc_extension *extension = oldest, *newer;
-	struct list_head *head = &cls->rw->ext->extensions;
-
-	kobjc_block_readers(rt);
-	/*
-	 * Written to the tables in turn, one could be sent without the next. A
-	 * flush also leaves each of them no tree to walk.
-	 */
-	if (oldest != newest_extension(cls))
-		kobjc_flush_tree(rt, cls);
-
-	for (; !list_entry_is_head(extension, head, node); extension = newer) {
-		struct kobjc_methods *added = extension->lists.methods;
-		struct kobjc_method_ref method = { added, added->entries };
-
-		newer = list_prev_entry(extension, node);
-		if (extension != oldest &&
-		    kobjc_search_class(cls, method.entry->sel, NULL).entry) {
-			abort_method(rt, extension);
-		} else {
-			kobjc_search_add(extension);
-			publish(rt, &method, 1);
-		}
-		cond_resched();
+					     request->imp);
+	if (err) {
+		kobjc_extension_remove(rt, extension);
+		return err;
 	}
+
+	method.list = extension->lists.methods;
+	method.entry = method.list->entries;
+	kobjc_block_readers(rt);
+	kobjc_search_add(extension);
+	publish(rt, &method, 1);
 	kobjc_flush_failures(rt, cls);
+	return 0;
 }
 
 int kobjc_add_method(struct kobjc_runtime *rt, struct kobjc_add_method *request)
@@ -140,69 +103,13 @@ int kobjc_add_method(struct kobjc_runtime *rt, struct kobjc_add_method *request)
 	request->existing = 0;
 	request->previous_imp = 0;
 	existing = kobjc_search_class(cls, sel, NULL);
-	if (!existing.entry) {
-		err = prepare_method(rt, cls, sel, request->method,
-				     request->imp);
-		if (!err)
-			commit_methods(rt, cls, newest_extension(cls));
-		return err;
-	}
+	if (!existing.entry)
+		return add_method(rt, cls, sel, request);
 
 	request->existing = kobjc_method_address(existing);
 	request->previous_imp = existing.entry->imp;
 	if (request->header.flags & KOBJC_ADD_METHOD_REPLACE)
 		set_imp(rt, existing, request->imp);
-	return 0;
-}
-
-/* Returns one if it has prepared the method, zero if @cls has it, or an error. */
-static int prepare_element(struct kobjc_runtime *rt, struct kobjc_class *cls,
-			   u64 array, u32 index)
-{
-	struct kobjc_method method;
-	int err;
-	u32 sel;
-
-	err = kobjc_read(rt, &method, array, index, sizeof(method));
-	if (err)
-		return err;
-	err = kobjc_selector_read(rt, method.name, &sel);
-	if (err || kobjc_search_class(cls, sel, NULL).entry)
-		return err;
-	return prepare_method(rt, cls, sel, array + index * sizeof(method), method.imp) ?:
-		       1;
-}
-
-int kobjc_add_methods(struct kobjc_runtime *rt,
-		      struct kobjc_add_methods *request)
-{
-	struct kobjc_extension *oldest = NULL;
-	struct kobjc_class *cls;
-	u32 prepared = 0, i;
-
-	if (request->reserved)
-		return -EINVAL;
-	if (request->count > KOBJC_MAX_METHODS)
-		return KOBJC_EXCEEDED(rt, METHODS);
-	cls = get_class(rt, request->cls);
-	if (IS_ERR(cls))
-		return PTR_ERR(cls);
-
-	for (i = 0; i < request->count; i++) {
-		int ret = prepare_element(rt, cls, request->methods, i);
-
-		if (ret < 0) {
-			for (; prepared; prepared--) {
-				abort_method(rt, newest_extension(cls));
-				cond_resched();
-			}
-			return ret;
-		}
-		if (ret && !prepared++)
-			oldest = newest_extension(cls);
-	}
-	if (oldest)
-		commit_methods(rt, cls, oldest);
 	return 0;
 }
 

@@ -9,8 +9,6 @@ struct kobjc_runtime;
 
 int kobjc_add_method(struct kobjc_runtime *rt,
 		     struct kobjc_add_method *request);
-int kobjc_add_methods(struct kobjc_runtime *rt,
-		      struct kobjc_add_methods *request);
 int kobjc_add_lists(struct kobjc_runtime *rt, struct kobjc_add_lists *request);
 int kobjc_method_imp(struct kobjc_runtime *rt,
 		     struct kobjc_method_imp *request);

@@ -153,7 +153,8 @@ static bool search(struct kobjc_runtime *rt, struct miss *miss)
 		return !asks(request, KOBJC_LOOKUP_METHOD);
 	if (!own && waives_resolvers(request))
 		kobjc_note_failure(rt, miss->sel);
-	return own || settle_failure(rt, miss);
+	return (own || settle_failure(rt, miss)) &&
+	       kobjc_has_room_for_failure(rt, miss->cls);
 }
 
 /* A cached failure also says that the resolvers have had their turn. */
@@ -349,7 +350,8 @@ static int lookup_locked(struct kobjc_runtime *rt, struct kobjc_lookup *request)
 		return ret;
 	if (!ret)
 		filled = search_and_fill(rt, &miss);
-	else if (request->action == KOBJC_ACTION_INITIALIZE)
+	else if (request->action == KOBJC_ACTION_INITIALIZE &&
+		 request->receiver)
 		filled = prepare_call(rt, request);
 
 	report(rt, &miss, filled);

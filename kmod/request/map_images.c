@@ -26,11 +26,17 @@
  * struct arrival - An image of the batch
  * @desc: The one copy of what the process said.
  * @image: Its record, or NULL if the first step has not come to it.
+ * @extends: The record is older than the request.
+ * @last_category: The node that was last in its categories before.
+ * @last_load: Likewise, in its class_loads.
  * @nonlazy: One for each in @desc; NULL where missing or not yet come to.
  */
 struct arrival {
 	struct kobjc_image_desc desc;
 	struct kobjc_image *image;
+	bool extends;
+	struct list_head *last_category;
+	struct list_head *last_load;
 	struct kobjc_class **nonlazy;
 };
 
@@ -45,6 +51,12 @@ struct batch {
 static size_t nonlazy_size(const struct arrival *arrival)
 {
 	return arrival->desc.nonlazy_class_count * sizeof(*arrival->nonlazy);
+}
+
+/* The position from which to continue to the categories that the request adds. */
+static struct kobjc_category *old_categories_end(const struct arrival *arrival)
+{
+	return list_entry(arrival->last_category, struct kobjc_category, node);
 }
 
 static int add_image(struct kobjc_runtime *rt, struct arrival *arrival)
@@ -65,10 +77,13 @@ static int add_image(struct kobjc_runtime *rt, struct arrival *arrival)
 	path = kobjc_read_name(rt, desc->path);
 	if (IS_ERR(path))
 		return PTR_ERR(path);
-	image = kobjc_image_add(rt, desc->image, path);
+	image = arrival->extends ? kobjc_image_find(rt, desc->image) :
+				   kobjc_image_add(rt, desc->image, path);
 	if (IS_ERR(image))
 		return PTR_ERR(image);
 	arrival->image = image;
+	arrival->last_category = image->categories.prev;
+	arrival->last_load = image->class_loads.prev;
 
 	nonlazy = kobjc_alloc(rt, nonlazy_size(arrival));
 	if (IS_ERR(nonlazy))
@@ -303,9 +318,10 @@ static int prepare_category(struct kobjc_runtime *rt,
 
 static int prepare_categories(struct kobjc_runtime *rt, struct arrival *arrival)
 {
-	struct kobjc_category *category;
+	struct kobjc_category *category = old_categories_end(arrival);
 
-	list_for_each_entry(category, &arrival->image->categories, node) {
+	list_for_each_entry_continue(category, &arrival->image->categories,
+				     node) {
 		int err = prepare_category(rt, category);
 
 		if (err)
@@ -331,16 +347,20 @@ static int run_step(struct kobjc_runtime *rt, const struct batch *batch,
 }
 
 static int prepare(struct kobjc_runtime *rt, const struct batch *batch,
-		   u64 descs)
+		   const struct kobjc_map_images *request)
 {
 	int err;
 	u32 i;
 
 	for (i = 0; i < batch->count; i++) {
-		err = kobjc_read(rt, &batch->arrivals[i].desc, descs, i,
-				 sizeof(struct kobjc_image_desc));
+		struct arrival *arrival = &batch->arrivals[i];
+
+		err = kobjc_read(rt, &arrival->desc, request->images, i,
+				 sizeof(arrival->desc));
 		if (err)
 			return err;
+		arrival->extends = request->header.flags & KOBJC_MAP_EXTEND &&
+				   kobjc_image_find(rt, arrival->desc.image);
 	}
 
 	err = run_step(rt, batch, add_image);
@@ -388,17 +408,20 @@ static void commit_category(struct kobjc_runtime *rt,
 
 static void commit(struct kobjc_runtime *rt, struct arrival *arrival)
 {
-	struct kobjc_category *category;
+	struct kobjc_category *category = old_categories_end(arrival);
 	u32 i;
 
-	trace_kobjc_image_map(arrival->image->address, arrival->image->path);
+	if (!arrival->extends)
+		trace_kobjc_image_map(arrival->image->address,
+				      arrival->image->path);
 
 	for (i = 0; i < arrival->desc.nonlazy_class_count; i++) {
 		kobjc_realize_commit(rt, arrival->nonlazy[i],
 				     KOBJC_CAUSE_NONLAZY, "");
 		cond_resched();
 	}
-	list_for_each_entry(category, &arrival->image->categories, node) {
+	list_for_each_entry_continue(category, &arrival->image->categories,
+				     node) {
 		commit_category(rt, category);
 		cond_resched();
 	}
@@ -407,7 +430,7 @@ static void commit(struct kobjc_runtime *rt, struct arrival *arrival)
 static void abort_realizations(struct kobjc_runtime *rt,
 			       struct arrival *arrival)
 {
-	struct kobjc_category *category;
+	struct kobjc_category *category = old_categories_end(arrival);
 	u32 i;
 
 	if (!arrival->nonlazy)
@@ -417,10 +440,31 @@ static void abort_realizations(struct kobjc_runtime *rt,
 		kobjc_realize_abort(rt, arrival->nonlazy[i]);
 		cond_resched();
 	}
-	list_for_each_entry(category, &arrival->image->categories, node) {
+	list_for_each_entry_continue(category, &arrival->image->categories,
+				     node) {
 		kobjc_realize_abort(rt, forced_by(category));
 		cond_resched();
 	}
+}
+
+static void undo_image(struct kobjc_runtime *rt, const struct arrival *arrival)
+{
+	struct list_head *categories = &arrival->image->categories;
+	struct list_head *loads = &arrival->image->class_loads;
+	LIST_HEAD(older_loads);
+
+	list_cut_position(&older_loads, loads, arrival->last_load);
+	kobjc_load_cancel_all(rt, loads);
+	list_splice(&older_loads, loads);
+
+	while (!list_is_last(arrival->last_category, categories)) {
+		kobjc_category_remove(rt, list_last_entry(categories,
+							  struct kobjc_category,
+							  node));
+		cond_resched();
+	}
+	if (!arrival->extends)
+		kobjc_image_free(rt, arrival->image);
 }
 
 static void undo(struct kobjc_runtime *rt, const struct batch *batch)
@@ -438,7 +482,7 @@ static void undo(struct kobjc_runtime *rt, const struct batch *batch)
 		cond_resched();
 	}
 	for (i = 0; i < batch->count && batch->arrivals[i].image; i++)
-		kobjc_image_free(rt, batch->arrivals[i].image);
+		undo_image(rt, &batch->arrivals[i]);
 
 	kobjc_notices_drop_after(rt, batch->last_notice);
 }
@@ -456,12 +500,14 @@ int kobjc_map_images(struct kobjc_runtime *rt, struct kobjc_map_images *request)
 
 	if (batch.count > KOBJC_MAX_IMAGES)
 		return KOBJC_EXCEEDED(rt, IMAGES);
+	if (request->header.flags & KOBJC_MAP_EXTEND && batch.count != 1)
+		return -EINVAL;
 
 	batch.arrivals = kobjc_alloc(rt, size);
 	if (IS_ERR(batch.arrivals))
 		return PTR_ERR(batch.arrivals);
 
-	err = prepare(rt, &batch, request->images);
+	err = prepare(rt, &batch, request);
 	if (err)
 		undo(rt, &batch);
 

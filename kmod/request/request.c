@@ -30,7 +30,7 @@ static const struct kobjc_request_format formats[] = {
 	FORMAT(EXTEND, extend, 48, 0),
 	FORMAT(CLONE, clone, 40, KOBJC_CLONE_PARK),
 	FORMAT(ADOPT, header, 32, 0),
-	FORMAT(MAP_IMAGES, map_images, 48, 0),
+	FORMAT(MAP_IMAGES, map_images, 48, KOBJC_MAP_EXTEND),
 	FORMAT(UNMAP_IMAGE, unmap_image, 40, 0),
 	FORMAT(LOAD, load, 72, KOBJC_LOAD_BEGIN | KOBJC_LOAD_END),
 	FORMAT(GET_SELECTOR, get_selector, 48, KOBJC_SELECTOR_EXISTING),
@@ -40,7 +40,7 @@ static const struct kobjc_request_format formats[] = {
 	FORMAT(LOOKUP, lookup, 168,
 	       KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE |
 		       KOBJC_LOOKUP_OWN | KOBJC_LOOKUP_METHOD |
-		       KOBJC_LOOKUP_QUESTION),
+		       KOBJC_LOOKUP_QUESTION | KOBJC_LOOKUP_NO_START),
 	FORMAT(WAIT, subject, 40, 0),
 	FORMAT(FLUSH, subject, 40, 0),
 	FORMAT(ALLOCATE_PAIR, allocate_pair, 80, 0),
@@ -50,7 +50,6 @@ static const struct kobjc_request_format formats[] = {
 	FORMAT(SET_SUPERCLASS, set_superclass, 48, 0),
 	FORMAT(SET_VERSION, set_version, 48, 0),
 	FORMAT(ADD_METHOD, add_method, 80, KOBJC_ADD_METHOD_REPLACE),
-	FORMAT(ADD_METHODS, add_methods, 56, 0),
 	FORMAT(ADD_LISTS, add_lists, 56, 0),
 	FORMAT(METHOD_IMP, method_imp, 56,
 	       KOBJC_METHOD_SET | KOBJC_METHOD_EXCHANGE),
@@ -123,8 +122,6 @@ static int run_locked(struct kobjc_runtime *rt, unsigned int command,
 		return kobjc_set_version(rt, &request->set_version);
 	case KOBJC_IOC_ADD_METHOD:
 		return kobjc_add_method(rt, &request->add_method);
-	case KOBJC_IOC_ADD_METHODS:
-		return kobjc_add_methods(rt, &request->add_methods);
 	case KOBJC_IOC_ADD_LISTS:
 		return kobjc_add_lists(rt, &request->add_lists);
 	case KOBJC_IOC_METHOD_IMP:

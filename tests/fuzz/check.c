@@ -36,7 +36,6 @@ static bool may_realize(unsigned int command)
 	case KOBJC_IOC_SET_SUPERCLASS:
 	case KOBJC_IOC_SET_VERSION:
 	case KOBJC_IOC_ADD_METHOD:
-	case KOBJC_IOC_ADD_METHODS:
 	case KOBJC_IOC_ADD_LISTS:
 		return true;
 	default:

@@ -92,7 +92,7 @@ static const struct kobjc_category_record *choose_category(void)
 	return chosen;
 }
 
-/* The process names the +load, and the thread's queue plays no part. */
+/* The process names the class, and the thread's queue plays no part. */
 static void build_chosen_load(struct call *call)
 {
 	const struct kobjc_category_record *category = choose_category();
@@ -103,11 +103,8 @@ static void build_chosen_load(struct call *call)
 	request->cls = one_in(4) ? choose_half() :
 				   choose_class_with(KOBJC_CLASS_REALIZED);
 	request->category = 0;
-	if (category && one_in(2)) {
-		request->category = category->category;
-		if (!one_in(4))
-			request->cls = category->cls;
-	}
+	if (category && one_in(2))
+		request->cls = category->cls;
 
 	if (!spoil())
 		return;
@@ -122,12 +119,13 @@ static void finish_chosen_load(const struct call *call)
 {
 	struct kobjc_load again = call->request.load;
 
-	if (call->error || call->disturbed ||
+	if (call->error || call->disturbed || !call->reply.load.imp ||
 	    again.header.flags != KOBJC_LOAD_BEGIN)
 		return;
-	check(call->reply.load.category == again.category,
-	      "it gave the +load of category %#llx", call->reply.load.category);
-	check(ioctl(call->fd, KOBJC_IOC_LOAD, &again) && errno == ESRCH,
+	check(call->reply.load.cls == again.cls, "it gave a +load of %#llx",
+	      call->reply.load.cls);
+	check(ioctl(call->fd, KOBJC_IOC_LOAD, &again) || !again.imp ||
+		      again.category || call->reply.load.category,
 	      "the +load of %#llx can be taken twice", again.cls);
 }
 
@@ -262,6 +260,8 @@ static void build_lookup(struct call *call)
 		request->header.flags = choose(16);
 	if (one_in(8))
 		request->header.flags |= KOBJC_LOOKUP_QUESTION;
+	if (one_in(16))
+		request->header.flags |= KOBJC_LOOKUP_NO_START;
 	if (request->header.flags & KOBJC_LOOKUP_OWN && !spoil())
 		request->header.flags &= ~KOBJC_LOOKUP_RESOLVE;
 	request->cls = one_in(6) ? choose_initializing(0) : 0;
@@ -421,18 +421,6 @@ static void build_add_method(struct call *call)
 		must_give(call, ENOMSG);
 }
 
-static void build_add_methods(struct call *call)
-{
-	struct kobjc_add_methods *request = &call->request.add_methods;
-	struct kobjc_lists_desc lists = {};
-
-	choose_lists(&lists);
-	request->cls = choose_half();
-	request->methods = lists.methods;
-	request->count = lists.method_count;
-	request->reserved = lists.reserved;
-}
-
 static void build_add_lists(struct call *call)
 {
 	struct kobjc_add_lists *request = &call->request.add_lists;
@@ -521,7 +509,6 @@ const struct kind kinds[] = {
 	KIND(SET_SUPERCLASS, set_superclass, 4, build_set_superclass, NULL),
 	KIND(SET_VERSION, set_version, 1, build_set_version, NULL),
 	KIND(ADD_METHOD, add_method, 6, build_add_method, NULL),
-	KIND(ADD_METHODS, add_methods, 3, build_add_methods, NULL),
 	KIND(ADD_LISTS, add_lists, 1, build_add_lists, NULL),
 	KIND(METHOD_IMP, method_imp, 5, build_method_imp, NULL),
 	KIND(NOTICE, notice, 2, build_nothing, finish_notice),

@@ -278,48 +278,6 @@ static void move_refusals(struct kunit *test)
 	EXPECT_SEND("Leaf", "+side", "Left+side");
 }
 
-static void many_methods_are_added_unless_present(struct kunit *test)
-{
-	struct kobjc_lists_desc many =
-		fake_lists("Many", "-own -inherited -new -new", '-');
-	struct kobjc_method *methods = fake_at(many.methods);
-
-	methods[3].imp = sym("second");
-	fake_class("Root", NULL, "-inherited");
-	fake_class("Sub", "Root", "-own");
-	fake_map();
-	EXPECT_SEND("Sub", "-inherited", "Root-inherited");
-	EXPECT_SEND("Sub", "-new", "(forward)");
-
-	MUST(ASK(ADD_METHODS, add_methods, .cls = sym("Sub"),
-		 .methods = many.methods, .count = many.method_count));
-	EXPECT_SEND("Sub", "-own", "Sub-own");
-	EXPECT_SEND("Sub", "-inherited", "Many-inherited");
-	EXPECT_SEND("Sub", "-new", "Many-new");
-	EXPECT_SEND("Root", "-inherited", "Root-inherited");
-}
-
-/* Were they written in turn, a send could find one without the other. */
-static void many_methods_leave_markers(struct kunit *test)
-{
-	struct kobjc_lists_desc many = fake_lists("Many", "-a -b", '-');
-	u64 table;
-
-	fake_class("Root", NULL, "-a -b");
-	fake_class("Sub", "Root", "");
-	fake_map();
-	EXPECT_SEND("Sub", "-a", "Root-a");
-	EXPECT_SEND("Sub", "-b", "Root-b");
-	table = fake.reply.lookup.table;
-
-	MUST(ASK(ADD_METHODS, add_methods, .cls = sym("Sub"),
-		 .methods = many.methods, .count = many.method_count));
-	EXPECT_TEXT(fake_text(fake_probe(table, fake_selector("a"))), "(miss)");
-	EXPECT_TEXT(fake_text(fake_probe(table, fake_selector("b"))), "(miss)");
-	EXPECT_SEND("Sub", "-a", "Many-a");
-	EXPECT_SEND("Sub", "-b", "Many-b");
-}
-
 static void added_lists_go_in_front(struct kunit *test)
 {
 	fake_class("Root", NULL, "")->lists.protocols = sym("Own");
@@ -369,8 +327,6 @@ static struct kunit_case change_cases[] = {
 	KUNIT_CASE(exchange_is_both_or_neither),
 	KUNIT_CASE(new_superclass_serves_both_halves),
 	KUNIT_CASE(move_refusals),
-	KUNIT_CASE(many_methods_are_added_unless_present),
-	KUNIT_CASE(many_methods_leave_markers),
 	KUNIT_CASE(added_lists_go_in_front),
 	KUNIT_CASE(version_outlives_the_last_category),
 	KUNIT_CASE(moved_class_is_flushed_with_its_new_ancestors),

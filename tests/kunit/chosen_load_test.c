@@ -3,24 +3,24 @@
 
 #include "fake.h"
 
-static int ask_for(u32 flags, const char *cls, const char *category)
+static int ask_for(u32 flags, const char *cls)
 {
-	return ASK(LOAD, load, .header.flags = flags, .cls = sym(cls),
-		   .category = sym(category));
-}
-
-static int begin(const char *cls, const char *category)
-{
-	return ask_for(KOBJC_LOAD_BEGIN, cls, category);
+	return ASK(LOAD, load, .header.flags = flags, .cls = sym(cls));
 }
 
 static void expect_call(const char *cls, const char *category, const char *imp)
 {
-	MUST(begin(cls, category));
+	MUST(ask_for(KOBJC_LOAD_BEGIN, cls));
 	EXPECT_TEXT(fake_text(fake.reply.load.imp), imp);
 	EXPECT_TEXT(fake_text(fake.reply.load.selector), "load");
 	KUNIT_EXPECT_EQ(fake.test, fake.reply.load.cls, sym(cls));
 	KUNIT_EXPECT_EQ(fake.test, fake.reply.load.category, sym(category));
+}
+
+static void expect_no_call(u64 cls)
+{
+	MUST(ASK(LOAD, load, .header.flags = KOBJC_LOAD_BEGIN, .cls = cls));
+	KUNIT_EXPECT_EQ(fake.test, fake.reply.load.imp, 0);
 }
 
 static void map_classes(void)
@@ -37,16 +37,17 @@ static void map_classes(void)
 static void any_order_nested_and_once(struct kunit *test)
 {
 	map_classes();
-	expect_call("Root", "First", "First+load");
 	expect_call("Sub", NULL, "Sub+load");
-	MUST(ask_for(KOBJC_LOAD_END, "Sub", NULL));
-	MUST(ask_for(KOBJC_LOAD_END, "Root", "First"));
+	expect_call("Root", NULL, "Root+load");
+	expect_call("Root", "First", "First+load");
+	MUST(ask_for(KOBJC_LOAD_END, "Root"));
+	MUST(ask_for(KOBJC_LOAD_END, "Sub"));
 	KUNIT_EXPECT_EQ(test, fake.reply.load.imp, 0);
 	KUNIT_EXPECT_TRUE(test, list_empty(&fake.rt->loaders));
 
-	EXPECT_REFUSAL(begin("Root", "First"), -ESRCH, sym("Root"));
-	EXPECT_REFUSAL(begin("Sub", NULL), -ESRCH, sym("Sub"));
-	EXPECT_TEXT(fake_load("image0"), "Root+load(Root) Second+load(Root)");
+	expect_no_call(sym("Sub"));
+	EXPECT_TEXT(fake_load("image0"), "Second+load(Root)");
+	expect_no_call(sym("Root"));
 }
 
 static void call_is_taken_from_another_threads_queue(struct kunit *test)
@@ -55,42 +56,32 @@ static void call_is_taken_from_another_threads_queue(struct kunit *test)
 	EXPECT_TEXT(fake_load_step("image0"), "Root+load(Root)");
 
 	fake.thread = fake_thread_start();
-	EXPECT_REFUSAL(begin("Root", NULL), -ESRCH, sym("Root"));
 	expect_call("Sub", NULL, "Sub+load");
-	expect_call("Root", "Second", "Second+load");
+	expect_call("Root", "First", "First+load");
 
 	fake.thread = NULL;
-	EXPECT_TEXT(fake_load(NULL), "First+load(Root)");
+	EXPECT_TEXT(fake_load(NULL), "Second+load(Root)");
 }
 
 static void end_leaves_the_queue_alone(struct kunit *test)
 {
 	map_classes();
 	EXPECT_TEXT(fake_load_step("image0"), "Root+load(Root)");
-	MUST(ask_for(KOBJC_LOAD_END, "Root", NULL));
+	MUST(ask_for(KOBJC_LOAD_END, "Root"));
 	KUNIT_EXPECT_EQ(test, fake.reply.load.imp, 0);
 	EXPECT_TEXT(fake_load_step(NULL), "Sub+load(Sub)");
 }
 
-static void absent_call_is_refused(struct kunit *test)
+static void class_without_a_call_changes_nothing(struct kunit *test)
 {
-	u64 meta;
 	u32 before;
 
 	map_classes();
-	meta = fake_record("Root")->peer;
 	before = fake_digest();
-	EXPECT_REFUSAL(begin("Unknown", NULL), -ENOENT, sym("Unknown"));
-	EXPECT_REFUSAL(begin("Plain", NULL), -ESRCH, sym("Plain"));
-	EXPECT_REFUSAL(begin("Plain", "First"), -ESRCH, sym("Plain"));
-	EXPECT_REFUSAL(begin("Sub", "First"), -ESRCH, sym("Sub"));
-	EXPECT_REFUSAL(begin("Root", "Quiet"), -ESRCH, sym("Root"));
-	EXPECT_REFUSAL(ASK(LOAD, load, .header.flags = KOBJC_LOAD_BEGIN,
-			   .cls = meta),
-		       -ESRCH, meta);
-	EXPECT_REFUSAL(ASK(LOAD, load, .header.flags = KOBJC_LOAD_BEGIN,
-			   .cls = meta, .category = sym("First")),
-		       -ESRCH, meta);
+	EXPECT_REFUSAL(ask_for(KOBJC_LOAD_BEGIN, "Unknown"), -ENOENT,
+		       sym("Unknown"));
+	expect_no_call(sym("Plain"));
+	expect_no_call(fake_record("Root")->peer);
 	KUNIT_EXPECT_EQ(test, fake_digest(), before);
 }
 
@@ -99,20 +90,20 @@ static void call_goes_with_its_image(struct kunit *test)
 	map_classes();
 	fake_image("plugin");
 	fake_class("Guest", "Root", "+load");
-	fake_category("Visit", "Root", "+load");
+	fake_category("Visit", "Plain", "+load");
 	fake_map();
 	expect_call("Guest", NULL, "Guest+load");
 	MUST(ASK(UNMAP_IMAGE, unmap_image, .image = sym("plugin")));
 
-	MUST(ask_for(KOBJC_LOAD_END, "Guest", NULL));
-	EXPECT_REFUSAL(begin("Root", "Visit"), -ESRCH, sym("Root"));
+	MUST(ask_for(KOBJC_LOAD_END, "Guest"));
+	expect_no_call(sym("Plain"));
 }
 
 static struct kunit_case chosen_load_cases[] = {
 	KUNIT_CASE(any_order_nested_and_once),
 	KUNIT_CASE(call_is_taken_from_another_threads_queue),
 	KUNIT_CASE(end_leaves_the_queue_alone),
-	KUNIT_CASE(absent_call_is_refused),
+	KUNIT_CASE(class_without_a_call_changes_nothing),
 	KUNIT_CASE(call_goes_with_its_image),
 	{}
 };

@@ -202,6 +202,44 @@ static void one_bad_word_refuses_the_whole_batch(struct kunit *test)
 	EXPECT_SEND("Twin", "-d", "Late-d");
 }
 
+static void extend(const char *image)
+{
+	fake_image(image);
+	fake.batch.header.flags = KOBJC_MAP_EXTEND;
+}
+
+static void image_is_extended_or_left_as_it_was(struct kunit *test)
+{
+	struct kobjc_class_desc *bad;
+	u32 before;
+
+	extend("app");
+	fake_class("Root", NULL, "+load -old");
+	fake_category("First", "Root", "+load");
+	fake_map();
+	before = fake_digest();
+
+	extend("app");
+	fake_class("Sub", "Root", "+load");
+	fake_category("Second", "Root", "+load -old");
+	bad = fake_class("Late", "Root", "+load");
+	bad->meta_lists.methods = FAKE_UNMAPPED;
+	KUNIT_EXPECT_EQ(test, fake_try_map(), -EFAULT);
+	KUNIT_EXPECT_EQ(test, fake_digest(), before);
+
+	bad->meta_lists = (struct kobjc_lists_desc){};
+	fake_map();
+	KUNIT_EXPECT_EQ(test, fake.rt->stats.images, 1);
+	EXPECT_SEND("Late", "-old", "Second-old");
+	EXPECT_TEXT(
+		fake_load("app"),
+		"Root+load(Root) Sub+load(Sub) First+load(Root) Second+load(Root)");
+
+	extend("app");
+	extend("other");
+	KUNIT_EXPECT_EQ(test, fake_try_map(), -EINVAL);
+}
+
 static void senseless_class_is_refused(struct kunit *test)
 {
 	struct kobjc_class_desc *cls, good;
@@ -301,6 +339,7 @@ static struct kunit_case image_cases[] = {
 	KUNIT_CASE(load_realizes_class_and_ancestors_only),
 	KUNIT_CASE(images_of_a_batch_may_use_later_ones),
 	KUNIT_CASE(one_bad_word_refuses_the_whole_batch),
+	KUNIT_CASE(image_is_extended_or_left_as_it_was),
 	KUNIT_CASE(senseless_class_is_refused),
 	KUNIT_CASE(cycle_is_found_from_below),
 	KUNIT_CASE(unmap_takes_classes_and_loads_but_no_selector),

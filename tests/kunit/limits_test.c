@@ -294,10 +294,6 @@ static void sweep_requests(enum mishap mishap)
 	      .lists = fake_lists("Copy", "-a", '-'));
 	SWEEP(mishap, ADD_METHOD, add_method, .cls = sym("+Pair"),
 	      .selector = a, .imp = sym("added"), .method = FAKE_UNMAPPED);
-	SWEEP(mishap, ADD_METHODS, add_methods, .cls = sym("Copy"),
-	      .methods =
-		      fake_lists("Many", "-a -load -a -initialize", '-').methods,
-	      .count = 4);
 	SWEEP(mishap, ADD_LISTS, add_lists, .cls = sym("Pair"),
 	      .protocols = sym("Added"));
 	SWEEP(mishap, SET_VERSION, set_version, .cls = sym("Old"),
@@ -310,7 +306,6 @@ static void sweep_requests(enum mishap mishap)
 	EXPECT_SEND("Pair", "-a", "Queued-a");
 	EXPECT_SEND("Pair", "+a", "added");
 	EXPECT_SEND("Copy", "-a", "Copy-a");
-	EXPECT_SEND("Copy", "-load", "Many-load");
 }
 
 static void memory_cap_at_any_point_changes_nothing(struct kunit *test)

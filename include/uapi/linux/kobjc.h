@@ -433,9 +433,12 @@ struct kobjc_image_desc {
 	__u32 category_count;
 };
 
+/* An image that is registered already gains the classes and categories. */
+#define KOBJC_MAP_EXTEND (1U << 0)
+
 /**
  * struct kobjc_map_images - Register images, all or none
- * @header: No flags.
+ * @header: KOBJC_MAP_EXTEND, for a single image; or no flags.
  * @images: Address of an array of &struct kobjc_image_desc, dependencies
  *          first. They may name each other's classes.
  * @count: Its length.
@@ -464,16 +467,16 @@ struct kobjc_unmap_image {
 	__u64 image;
 };
 
-/* Take the +load of @cls, or of its @category, wherever that waits. */
+/* Take the next +load of @cls: its own, then its categories', oldest first. */
 #define KOBJC_LOAD_BEGIN (1U << 0)
 /* Report that it has returned. */
 #define KOBJC_LOAD_END (1U << 1)
 
 /**
  * struct kobjc_load - Get this thread's next +load
- * @header: At most one KOBJC_LOAD_* flag. They are for a process that has an
- *          order of its own. With one, @image is zero, @cls and @category are
- *          read, and this thread's queue is not involved, so calls may nest.
+ * @header: At most one KOBJC_LOAD_* flag. They are for a process that has its own
+ *          order of classes. With one, @image is zero, @cls is read, and this
+ *          thread's queue is not involved, so calls may nest.
  * @image: An image whose +loads join this thread's queue, or zero to report
  *         that the last call has returned. The kernel zeroes it once taken.
  * @imp: Out: the method to call, or zero to stop. From inside a +load an image
@@ -482,8 +485,7 @@ struct kobjc_unmap_image {
  * @selector: Out: "load".
  * @category: Out: the method's category, or zero.
  *
- * Errors: ESRCH for a report from a thread that was given no call, or for
- * KOBJC_LOAD_BEGIN of a +load that is absent or has been taken.
+ * Errors: ESRCH for a report from a thread that was given no call.
  */
 struct kobjc_load {
 	struct kobjc_header header;
@@ -627,6 +629,8 @@ struct kobjc_list {
 #define KOBJC_LOOKUP_METHOD (1U << 3)
 /* In spite of KOBJC_LOOKUP_INITIALIZE, no message is being sent. */
 #define KOBJC_LOOKUP_QUESTION (1U << 4)
+/* Give KOBJC_ACTION_INITIALIZE with no call to make, and begin none. */
+#define KOBJC_LOOKUP_NO_START (1U << 6)
 
 /* Values of resolvers_tried. After the second, a failure may be cached. */
 #define KOBJC_RESOLVERS_FIRST 1
@@ -845,25 +849,6 @@ struct kobjc_add_method {
 	__u64 method;
 	__u64 existing;
 	__u64 previous_imp;
-};
-
-/**
- * struct kobjc_add_methods - Add many methods to one class, all or none
- * @header: No flags.
- * @cls: The class or metaclass.
- * @methods: Address of an array of &struct kobjc_method. One whose selector the
- *           class has a method for is passed over.
- * @count: Its length.
- * @reserved: Zero.
- *
- * Since version 2.
- */
-struct kobjc_add_methods {
-	struct kobjc_header header;
-	__u64 cls;
-	__u64 methods;
-	__u32 count;
-	__u32 reserved;
 };
 
 /**
@@ -1297,7 +1282,6 @@ union kobjc_request {
 	struct kobjc_set_superclass set_superclass;
 	struct kobjc_set_version set_version;
 	struct kobjc_add_method add_method;
-	struct kobjc_add_methods add_methods;
 	struct kobjc_add_lists add_lists;
 	struct kobjc_method_imp method_imp;
 	struct kobjc_notice notice;
@@ -1338,9 +1322,8 @@ union kobjc_request {
 #define KOBJC_IOC_METHOD_IMP KOBJC_IOC(23) /* struct kobjc_method_imp */
 #define KOBJC_IOC_NOTICE KOBJC_IOC(24) /* struct kobjc_notice */
 #define KOBJC_IOC_INSPECT KOBJC_IOC(25) /* struct kobjc_inspect */
-#define KOBJC_IOC_ADD_METHODS KOBJC_IOC(26) /* struct kobjc_add_methods */
-#define KOBJC_IOC_TRACE KOBJC_IOC(27) /* struct kobjc_trace */
-#define KOBJC_IOC_OBSERVE KOBJC_IOC(28) /* struct kobjc_observe */
+#define KOBJC_IOC_TRACE KOBJC_IOC(26) /* struct kobjc_trace */
+#define KOBJC_IOC_OBSERVE KOBJC_IOC(27) /* struct kobjc_observe */
 
 /* For the file descriptor that KOBJC_IOC_TRACE returns. Takes no argument. */
 #define KOBJC_IOC_STOP_TRACE _IO(KOBJC_IOC_TYPE, 0x80)

@@ -173,10 +173,9 @@ TEST(load_waits_for_ivars_to_slide)
 	stop_world();
 }
 
-static struct call chosen_load(__u32 flags, __u64 cls, __u64 category)
+static struct call chosen_load(__u32 flags, __u64 cls)
 {
-	return CALL(LOAD, load, .header.flags = flags, .cls = cls,
-		    .category = category);
+	return CALL(LOAD, load, .header.flags = flags, .cls = cls);
 }
 
 TEST(chosen_load_is_malformed_absent_or_taken)
@@ -184,20 +183,21 @@ TEST(chosen_load_is_malformed_absent_or_taken)
 	const __u32 both = KOBJC_LOAD_BEGIN | KOBJC_LOAD_END;
 
 	start_world();
-	REFUSED(chosen_load(both, EAGER, 0), EINVAL, 0);
+	REFUSED(chosen_load(both, EAGER), EINVAL, 0);
 	for (__u32 flag = KOBJC_LOAD_BEGIN; flag & both; flag <<= 1)
 		REFUSED(CALL(LOAD, load, .header.flags = flag, .cls = EAGER,
 			     .image = APP_IMAGE),
 			EINVAL, 0);
-	REFUSED(chosen_load(KOBJC_LOAD_BEGIN, UNKNOWN, 0), ENOENT, UNKNOWN);
-	REFUSED(chosen_load(KOBJC_LOAD_BEGIN, LEAF, 0), ESRCH, LEAF);
-	REFUSED(chosen_load(KOBJC_LOAD_BEGIN, EAGER, UNKNOWN), ESRCH, EAGER);
+	REFUSED(chosen_load(KOBJC_LOAD_BEGIN, UNKNOWN), ENOENT, UNKNOWN);
+	CHECK_ERROR(chosen_load(KOBJC_LOAD_BEGIN, LEAF), 0);
+	CHECK_EQ(reply.load.imp, 0);
 
-	CHECK_ERROR(chosen_load(KOBJC_LOAD_BEGIN, EAGER, 0), 0);
+	CHECK_ERROR(chosen_load(KOBJC_LOAD_BEGIN, EAGER), 0);
 	CHECK_EQ(reply.load.imp, EAGER_LOAD);
-	REFUSED(chosen_load(KOBJC_LOAD_BEGIN, EAGER, 0), ESRCH, EAGER);
+	CHECK_ERROR(chosen_load(KOBJC_LOAD_BEGIN, EAGER), 0);
+	CHECK_EQ(reply.load.imp, 0);
 	report_load();
-	CHECK_ERROR(chosen_load(KOBJC_LOAD_END, EAGER, 0), 0);
+	CHECK_ERROR(chosen_load(KOBJC_LOAD_END, EAGER), 0);
 	CHECK_EQ(reply.load.imp, 0);
 	stop_world();
 }
@@ -206,15 +206,13 @@ TEST(chosen_load_waits_for_ivars_to_slide)
 {
 	start_world();
 	CHECK_ERROR(plugin_call(), 0);
-	REFUSED(chosen_load(KOBJC_LOAD_BEGIN, GUEST, 0), EAGAIN, GUEST);
-	CHECK_ERROR(chosen_load(KOBJC_LOAD_BEGIN, LEAF,
-				PLUGIN_LOADING_CATEGORY),
-		    0);
+	REFUSED(chosen_load(KOBJC_LOAD_BEGIN, GUEST), EAGAIN, GUEST);
+	CHECK_ERROR(chosen_load(KOBJC_LOAD_BEGIN, LEAF), 0);
 	CHECK_EQ(reply.load.imp, PLUGIN_LOAD);
 
 	SEND(SLIDE, slide, .header.flags = KOBJC_SLIDE_ACKNOWLEDGE,
 	     .cls = GUEST);
-	CHECK_ERROR(chosen_load(KOBJC_LOAD_BEGIN, GUEST, 0), 0);
+	CHECK_ERROR(chosen_load(KOBJC_LOAD_BEGIN, GUEST), 0);
 	CHECK_EQ(reply.load.imp, GUEST_LOAD);
 	stop_world();
 }

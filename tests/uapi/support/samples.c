@@ -80,9 +80,6 @@ static struct call describe(unsigned long command)
 		return CALL(ADD_METHOD, add_method, .cls = LEAF,
 			    .selector = selector("other"), .imp = NEW_IMP,
 			    .method = NEW_METHOD);
-	case KOBJC_IOC_ADD_METHODS:
-		return CALL(ADD_METHODS, add_methods, .cls = LEAF,
-			    .methods = ADDRESS(&method), .count = 1);
 	case KOBJC_IOC_ADD_LISTS:
 		return CALL(ADD_LISTS, add_lists, .cls = LEAF, .protocols = 1);
 	case KOBJC_IOC_METHOD_IMP:

@@ -12,9 +12,8 @@ GNU_FILES := $(GNU_LIBRARY) $(B)/$(GNU_DIR)/libobjc.so $(B)/lib/pkgconfig/kobjc-
 
 all lib: $(GNU_FILES)
 
-# The symbols that tell a linker that a class exists have to be exported.
-$(B)/obj/userspace/lib/gnu/%.m.o: LIB_OBJCFLAGS = -fobjc-runtime=gcc -fvisibility=default \
-	-Wno-unused-parameter -fdebug-default-version=4
+# A dlopen() of the library must work even if no static TLS is left.
+$(B)/obj/userspace/lib/gnu/%: LIB_CFLAGS += -ftls-model=local-dynamic
 
 $(GNU_LIBRARY): $(GNU_OBJECTS) userspace/lib/gnu/libobjc.map
 	$(call say,LD)

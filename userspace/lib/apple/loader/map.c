@@ -9,6 +9,7 @@
 #include "core/base/report.h"
 #include "core/kernel/list.h"
 #include "core/kernel/request.h"
+#include "core/kernel/selector.h"
 #include "map.h"
 
 /* The kernel reads these two arrays where the compiler has put them. */
@@ -227,6 +228,9 @@ void kobjc_map_images(const struct kobjc_loaded_image *images, size_t count)
 		hide_missing_classes(images, count);
 
 	for (size_t i = 0; i < count; i++) {
+		kobjc_prefer_kept_selectors(
+			(const char **)kobjc_pointer(descs[i].selector_refs),
+			descs[i].selector_ref_count);
 		images[i].image->state = KOBJC_IMAGE_MAPPED;
 		free(kobjc_pointer(descs[i].classes));
 		free(kobjc_pointer(descs[i].categories));

@@ -4,7 +4,6 @@
  * constructor runs before any other.
  */
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -15,6 +14,7 @@
 #include "apple/send/lookup.h"
 #include "apple/send/send.h"
 #include "core/base/exclusive.h"
+#include "core/base/object.h"
 #include "core/base/options.h"
 #include "core/base/report.h"
 #include "core/kernel/device.h"
@@ -94,15 +94,6 @@ static void add_new_images(struct kobjc_image *starting)
 	free(found);
 }
 
-/* A destructor would be too late for this. */
-static void pin(const struct kobjc_image *image)
-{
-	const char *path = kobjc_object_at(image)->l_name;
-
-	if (*path && !dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
-		kobjc_fatal("cannot keep an image loaded: %s", dlerror());
-}
-
 static const char *class_name(void *cls)
 {
 	return class_getName(cls);
@@ -153,7 +144,7 @@ kobjc_image_start(struct kobjc_image *image)
 
 	pthread_once(&once, watch_forks);
 	if (!(image->flags & KOBJC_IMAGE_PLUGIN))
-		pin(image);
+		kobjc_object_pin(&(struct kobjc_object){}, image);
 
 	kobjc_lock_images();
 	if (image->state == KOBJC_IMAGE_NEW)

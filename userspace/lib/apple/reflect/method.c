@@ -8,6 +8,7 @@
 #include "apple/send/lookup.h"
 #include "apple/send/send.h"
 #include "core/base/report.h"
+#include "core/dispatch/method.h"
 #include "core/kernel/list.h"
 #include "core/kernel/memo.h"
 #include "core/kernel/request.h"
@@ -61,7 +62,7 @@ static bool add_method(struct kobjc_add_method *request, Class cls, SEL sel,
 {
 	size_t size = types ? strlen(types) + 1 : 1;
 	Method method = kobjc_storage_alloc(sizeof(*method) + size);
-	int error;
+	bool is_accepted;
 
 	method->name = (const char *)sel;
 	method->types = memcpy(method + 1, types ? types : "", size);
@@ -71,14 +72,13 @@ static bool add_method(struct kobjc_add_method *request, Class cls, SEL sel,
 	request->selector = kobjc_address(sel);
 	request->imp = (uintptr_t)imp;
 	request->method = kobjc_address(method);
-	error = kobjc_warn_on(kobjc_request(ADD_METHOD, request),
-			      &request->header, "add a method");
+	is_accepted = kobjc_add_method(request);
 
-	if (error || request->existing)
+	if (!is_accepted || request->existing)
 		kobjc_storage_free(method);
 	else
 		kobjc_storage_give(method, cls);
-	return !error;
+	return is_accepted;
 }
 
 BOOL class_addMethod(Class cls, SEL sel, IMP imp, const char *types)
@@ -128,20 +128,12 @@ IMP method_getImplementation(Method method)
 
 static IMP change_imp(uint32_t how, Method method, Method other, IMP imp)
 {
-	struct kobjc_method_imp request = {
-		.header.flags = how,
-		.method = kobjc_address(method),
-		.other = kobjc_address(other),
-		.imp = (uintptr_t)imp,
-	};
-
 	if (method == &default_initialize || other == &default_initialize) {
 		kobjc_report(
 			"cannot change the +initialize of a root class that has none; add one with class_addMethod()");
 		return NULL;
 	}
-	kobjc_request_or_die(METHOD_IMP, &request, "change a method's IMP");
-	return (IMP)request.imp;
+	return (IMP)kobjc_change_imp(how, method, other, (uintptr_t)imp);
 }
 
 IMP method_setImplementation(Method method, IMP imp)

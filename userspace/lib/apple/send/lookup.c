@@ -149,7 +149,7 @@ static IMP ask_memoized(id subject, Class cls, SEL sel, uint32_t flags,
 	uintptr_t cached;
 	void *answer;
 
-	if (kobjc_memo_get_about(&query, (uintptr_t)cls, (uintptr_t)sel,
+	if (kobjc_memo_get_about(&query, (uintptr_t)cls, kobjc_subject_of(sel),
 				 &answer))
 		return (IMP)answer;
 

@@ -6,6 +6,7 @@
 #include "apple/abi/abi.h"
 #include "core/kernel/memo.h"
 #include "core/kernel/request.h"
+#include "core/kernel/selector.h"
 
 const char *sel_getName(SEL sel)
 {
@@ -14,7 +15,6 @@ const char *sel_getName(SEL sel)
 
 SEL sel_registerName(const char *name)
 {
-	struct kobjc_get_selector request = { .name = kobjc_address(name) };
 	struct kobjc_memo_query query = { KOBJC_MEMO_SELECTOR, name, 0, 0 };
 	void *sel;
 
@@ -25,9 +25,9 @@ SEL sel_registerName(const char *name)
 	if (kobjc_memo_get(&query, &sel))
 		return sel;
 
-	kobjc_request_or_die(GET_SELECTOR, &request, "register a selector");
-	sel = kobjc_pointer(request.selector);
-	kobjc_memo_put(&query, sel);
+	sel = (void *)kobjc_selector_named(name);
+	if (!kobjc_selector_is_kept(sel))
+		kobjc_memo_put(&query, sel);
 	return sel;
 }
 
@@ -44,8 +44,9 @@ BOOL sel_isMapped(SEL sel)
 		.name = kobjc_address(sel),
 	};
 
-	return !kobjc_request(GET_SELECTOR, &request) &&
-	       request.selector == request.name;
+	return kobjc_selector_is_kept(sel) ||
+	       (!kobjc_request(GET_SELECTOR, &request) &&
+		request.selector == request.name);
 }
 
 BOOL sel_isEqual(SEL a, SEL b)

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* The locks of reflection, and what fork() does to them. */
+/* The library's general locks, and what fork() does to them. */
 #include "lock.h"
 
 #include "report.h"
 
 pthread_mutex_t kobjc_edit_lock = PTHREAD_MUTEX_INITIALIZER;
+pthread_mutex_t kobjc_name_lock = PTHREAD_MUTEX_INITIALIZER;
 pthread_mutex_t kobjc_tree_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void before_fork(void)
@@ -18,13 +19,14 @@ static void resume_parent(void)
 }
 
 /*
- * fork() cannot wait for the edit lock, whose holder may be waiting at the
+ * fork() cannot wait for the other two, whose holders may be waiting at the
  * fork gate. It need not: an edit shows nothing until its last step.
  */
 static void resume_child(void)
 {
 	pthread_mutex_unlock(&kobjc_tree_lock);
 	pthread_mutex_init(&kobjc_edit_lock, NULL);
+	pthread_mutex_init(&kobjc_name_lock, NULL);
 }
 
 __attribute__((constructor)) static void watch_forks(void)

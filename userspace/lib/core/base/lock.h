@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Reflection's two locks. The program's code never runs under either. */
+/* General locks, outermost first. The program's code runs under none. */
 #ifndef KOBJC_CORE_BASE_LOCK_H
 #define KOBJC_CORE_BASE_LOCK_H
 
@@ -10,6 +10,9 @@
  * lock of the library, and readers never take it.
  */
 extern pthread_mutex_t kobjc_edit_lock;
+
+/* Makes "keep this name unless the kernel has it" one step. */
+extern pthread_mutex_t kobjc_name_lock;
 
 /* Guards the trees and lists of the layers above. A leaf. */
 extern pthread_mutex_t kobjc_tree_lock;

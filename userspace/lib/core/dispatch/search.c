@@ -8,8 +8,10 @@
 #include "core/kernel/gate.h"
 #include "core/kernel/memo.h"
 #include "core/kernel/request.h"
+#include "core/kernel/selector.h"
 #include "initialize.h"
 #include "offer.h"
+#include "probe.h"
 #include "search.h"
 
 static void die_of(int error, const struct kobjc_lookup *request)
@@ -30,19 +32,20 @@ static void die_of(int error, const struct kobjc_lookup *request)
 
 /*
  * A signal handler must not wait for a fork: it may have interrupted malloc(),
- * whose locks the fork takes next. An IMP means the same in the child, so it is
- * used at once, and the rest of the reply is done without.
+ * whose locks the fork takes next. An IMP means the same in the child, and so
+ * does a Method of a class that was in use before. They are used at once, and
+ * the rest of the reply is done without.
  */
 static bool passes_gate(const struct kobjc_lookup *reply)
 {
 	if (reply->action != KOBJC_ACTION_INITIALIZE &&
-	    !(reply->header.flags & KOBJC_LOOKUP_METHOD))
+	    (!reply->method || reply->table))
 		return kobjc_gate_is_open();
 	kobjc_gate_pass();
 	return true;
 }
 
-static bool ask(struct kobjc_lookup *request)
+static bool ask_kernel(struct kobjc_lookup *request)
 {
 	void *cls = kobjc_pointer(request->cls);
 
@@ -69,6 +72,88 @@ static bool ask(struct kobjc_lookup *request)
 	/* Those for a +initialize have to wait until it has begun. */
 	if (request->action != KOBJC_ACTION_INITIALIZE)
 		kobjc_take_offers(request);
+	return true;
+}
+
+/*
+ * The kernel learns the name of a method when it realizes the class, which may
+ * be during this lookup. So a name that it lacks is looked for again afterwards.
+ */
+static bool ask_about_kept(struct kobjc_lookup *request)
+{
+	const uint32_t flags = request->header.flags;
+	const uint32_t resolvers_tried = request->resolvers_tried;
+	const char *kept = kobjc_pointer(request->selector);
+	uint64_t sel = kobjc_selector_in_kernel(kept);
+	bool may_store = false;
+
+	if (!sel) {
+		/* A cached failure would deny the resolvers their turn. */
+		request->header.flags |= KOBJC_LOOKUP_METHOD;
+		request->selector = kobjc_unknown_selector;
+		may_store = ask_kernel(request);
+		request->header.flags = flags;
+		if (request->action != KOBJC_ACTION_INITIALIZE)
+			sel = kobjc_selector_in_kernel(kept);
+	}
+	if (sel) {
+		request->selector = sel;
+		request->resolvers_tried = resolvers_tried;
+		may_store = ask_kernel(request);
+	}
+	request->selector = kobjc_address(kept);
+	return may_store;
+}
+
+static bool ask(struct kobjc_lookup *request)
+{
+	return kobjc_selector_is_kept(kobjc_pointer(request->selector)) ?
+		       ask_about_kept(request) :
+		       ask_kernel(request);
+}
+
+uintptr_t kobjc_subject_of(const void *sel)
+{
+	return kobjc_selector_is_kept(sel) ? KOBJC_CHANGED_ALL : (uintptr_t)sel;
+}
+
+/* Whether the answer holds for every thread, and yet the table does not have it. */
+static bool is_left_out_of_table(const struct kobjc_lookup *reply)
+{
+	bool own = reply->header.flags & KOBJC_LOOKUP_OWN;
+	uintptr_t imp;
+
+	return reply->table && !(reply->header.status & KOBJC_STATUS_TRACED) &&
+	       (reply->action == KOBJC_ACTION_FOUND ||
+		reply->action == KOBJC_ACTION_FORWARD) &&
+	       !kobjc_probe_answer(
+		       kobjc_pointer(reply->table),
+		       reply->selector | (own ? KOBJC_BUCKET_OWN : 0), &imp);
+}
+
+/* No table has a kept selector, and one has only so many failures. */
+static bool ask_for_imp(struct kobjc_lookup *request)
+{
+	uint64_t key[] = { request->cls, request->selector,
+			   request->header.flags &
+				   (KOBJC_LOOKUP_OWN | KOBJC_LOOKUP_RESOLVE) };
+	struct kobjc_memo_query query = { KOBJC_MEMO_UNCACHED, key, sizeof(key),
+					  0 };
+	void *imp;
+
+	if (kobjc_memo_get_about(
+		    &query, request->cls,
+		    kobjc_subject_of(kobjc_pointer(request->selector)), &imp) &&
+	    !request->initialized) {
+		request->action = imp ? KOBJC_ACTION_FOUND :
+					KOBJC_ACTION_FORWARD;
+		request->imp = kobjc_address(imp);
+		return false;
+	}
+	if (!ask(request))
+		return false;
+	if (is_left_out_of_table(request))
+		kobjc_memo_put(&query, kobjc_pointer(request->imp));
 	return true;
 }
 
@@ -121,8 +206,10 @@ static bool ask_for_method(struct kobjc_lookup *request)
 	};
 	void *word;
 
-	if (kobjc_memo_get_about(&query, request->cls, request->selector,
-				 &word)) {
+	if (kobjc_memo_get_about(
+		    &query, request->cls,
+		    kobjc_subject_of(kobjc_pointer(request->selector)),
+		    &word)) {
 		unpack(request, (uintptr_t)word);
 		return false;
 	}
@@ -136,5 +223,5 @@ bool kobjc_search(struct kobjc_lookup *request)
 {
 	if (request->header.flags & KOBJC_LOOKUP_METHOD)
 		return ask_for_method(request);
-	return ask(request);
+	return ask_for_imp(request);
 }

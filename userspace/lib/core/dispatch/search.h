@@ -4,6 +4,7 @@
 #define KOBJC_CORE_DISPATCH_SEARCH_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include <linux/kobjc.h>
 
@@ -14,5 +15,8 @@
  * Returns whether its class information may be stored: during a fork it may not.
  */
 bool kobjc_search(struct kobjc_lookup *request);
+
+/* What stands for @sel in the journal, which does not know a kept one. */
+uintptr_t kobjc_subject_of(const void *sel);
 
 #endif /* KOBJC_CORE_DISPATCH_SEARCH_H */

@@ -20,6 +20,7 @@ enum kobjc_memo {
 	KOBJC_MEMO_CLASS,
 	/* Each answer in these is checked against the journal of changes. */
 	KOBJC_MEMO_IMP,
+	KOBJC_MEMO_UNCACHED,
 	KOBJC_MEMO_METHOD,
 	KOBJC_MEMO_METHOD_IMP,
 	KOBJC_MEMO_CONFORMS,

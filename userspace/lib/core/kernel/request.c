@@ -35,13 +35,15 @@ void kobjc_die_on(int error, const struct kobjc_header *request,
 
 /*
  * These may come from a signal handler, which must not wait for a fork.
- * kobjc_search() sees to the gate, and a list means the same in the child.
+ * The callers of the first two see to the gate; a list means the same in the child.
  */
 static bool may_be_in_handler(unsigned long command, const void *request)
 {
 	const struct kobjc_list *list = request;
 
 	return command == KOBJC_IOC_LOOKUP ||
+	       (command == KOBJC_IOC_GET_SELECTOR &&
+		list->header.flags & KOBJC_SELECTOR_EXISTING) ||
 	       (command == KOBJC_IOC_LIST &&
 		(list->kind == KOBJC_LIST_PROTOCOLS ||
 		 list->kind == KOBJC_LIST_PROPERTIES));

@@ -30,7 +30,7 @@ typedef id (*IMP)(id self, SEL sel, ...);
 
 /* Each source file has its own, and one name may come with several types. */
 struct objc_selector {
-	/* The name: as compiled at first, then the one copy in the arena. */
+	/* As compiled at first, and then the only copy: see core/kernel/selector.h. */
 	const char *name;
 	const char *types;
 };
@@ -93,10 +93,12 @@ struct kobjc_protocol_list {
 #define KOBJC_INFO_META (1UL << 1)
 /* The superclass is a pointer, and so is that of each ancestor. */
 #define KOBJC_INFO_LINKED (1UL << 8)
+/* It is linked, and the kernel has been told of it. */
+#define KOBJC_INFO_MAPPED (1UL << 12)
 /* It, or a descendant, has been sent a message, so the kernel has realized it. */
 #define KOBJC_INFO_MESSAGED (1UL << 9)
-/* It, or a descendant, has a table in which a send can hit. */
-#define KOBJC_INFO_CACHED (1UL << 12)
+/* The kernel has a +load for it, or for one of its categories. */
+#define KOBJC_INFO_HAS_LOAD (1UL << 13)
 #define KOBJC_INFO_CONSTRUCTING (1UL << 10)
 /* It is in the tree that orders one round of +load methods. */
 #define KOBJC_INFO_LOADING (1UL << 11)
@@ -117,7 +119,7 @@ struct objc_class {
 	struct kobjc_ivar_list *ivars;
 	struct kobjc_method_list *methods;
 
-	/* The compiler leaves the rest null, but for @protocols. See cache.h. */
+	/* The compiler leaves the rest null, but for @protocols. See class/cache.h. */
 	uintptr_t cache;
 	union {
 		/* In a class, with KOBJC_INFO_LOADING. */
@@ -125,13 +127,8 @@ struct objc_class {
 			Class first_child;
 			Class next_sibling;
 		};
-		/* In a metaclass. */
-		struct {
-			/* The +load methods that have yet to run, oldest first. */
-			struct kobjc_load_call *loads;
-			/* In a root's: the names of its class methods. */
-			struct kobjc_dict *method_names;
-		};
+		/* In the metaclass of a compiled root: the names of its methods. */
+		struct kobjc_dict *method_names;
 	};
 	struct kobjc_protocol_list *protocols;
 	/* A class's metaclass, a metaclass's class. */

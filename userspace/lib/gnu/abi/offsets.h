@@ -7,7 +7,7 @@
 #define KOBJC_MISS_MARKER 0
 #define KOBJC_FORWARD_MARKER 1
 
-/* See cache.h. */
+/* See class/cache.h. */
 #define KOBJC_MASK_BITS 16
 #define CLASS_CACHE 64
 

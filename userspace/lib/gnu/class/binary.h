@@ -3,27 +3,23 @@
 #ifndef KOBJC_GNU_CLASS_BINARY_H
 #define KOBJC_GNU_CLASS_BINARY_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
-/* Never freed, and read without a lock. */
+#include "core/base/object.h"
+
+/* Never freed, and read without a lock. The kernel knows it as an image. */
 struct kobjc_binary {
-	struct kobjc_binary *next;
+	struct kobjc_object object;
+	/* Empty for a module that a program has put together in memory. */
 	const char *path;
-	bool is_executable;
 	/* All of its segments. */
 	uintptr_t start, end;
-	/* The first run of read-only ones. */
-	uintptr_t constant_start, constant_end;
 };
 
-/*
- * The binary that @address lies in, which from now on stays loaded. Asks the
- * dynamic loader, so the caller holds the runtime mutex and no other lock.
- */
-const struct kobjc_binary *kobjc_binary_keep(const void *address);
+/* The binary that @address lies in, which stays loaded. The caller holds no lock. */
+const struct kobjc_binary *kobjc_binary_pin(const void *address);
 
-/* Whether @address is in a kept binary, where the program cannot write. */
+/* Whether it is in such a binary, and read-only. Safe in a signal handler. */
 bool kobjc_is_constant(const void *address);
 
 static inline bool kobjc_binary_contains(const struct kobjc_binary *binary,

@@ -4,8 +4,6 @@
  * text, so this table does for it what the dynamic linker does for Apple's ABI.
  */
 
-#include <string.h>
-
 #include "class.h"
 #include "core/base/dict.h"
 #include "core/base/report.h"
@@ -24,7 +22,7 @@ static struct kobjc_dict classes = { .flags = KOBJC_DICT_OF_NAMES };
 /* The same classes, oldest first. */
 static struct kobjc_vector class_list;
 
-static Class (*unknown_class_handler)(const char *name);
+Class (*kobjc_unknown_class_handler)(const char *name);
 
 void kobjc_class_prepare(Class cls)
 {
@@ -32,6 +30,7 @@ void kobjc_class_prepare(Class cls)
 
 	cls->peer = meta;
 	meta->peer = cls;
+	meta->isa = kobjc_object_class->isa;
 	kobjc_class_set_table(cls, (const void *)&empty_table);
 	meta->cache = cls->cache;
 }
@@ -44,71 +43,65 @@ void kobjc_class_add_methods(Class cls, struct kobjc_method_list *list)
 	cls->methods = list;
 }
 
-void kobjc_class_mark_chain(Class cls, unsigned long info)
+void kobjc_class_take_name(Class cls)
 {
-	for (; cls && !kobjc_class_is(cls, info); cls = cls->superclass)
-		kobjc_class_mark(cls, info);
-}
-
-bool kobjc_class_take_name(Class cls)
-{
-	if (objc_lookUpClass(cls->name))
-		return false;
-	if (!kobjc_object_class && !strcmp(cls->name, "Object"))
-		kobjc_object_class = cls;
-	if (!strcmp(cls->name, "Protocol"))
-		kobjc_protocol_class = cls;
 	kobjc_vector_add(&class_list, cls);
 	kobjc_dict_set(&classes, cls->name, cls);
-	return true;
 }
 
-void kobjc_class_set_superclass(Class cls, Class superclass)
+void kobjc_class_link(Class cls, Class superclass)
 {
-	Class meta = cls->isa;
-
 	cls->superclass = superclass;
-	meta->superclass = superclass ? superclass->peer : kobjc_object_class;
-	meta->isa = kobjc_object_class->isa;
-	kobjc_class_mark(meta, KOBJC_INFO_LINKED);
-	kobjc_class_mark(cls, KOBJC_INFO_LINKED);
+	cls->peer->superclass = superclass ? superclass->peer :
+					     kobjc_object_class;
+	kobjc_class_mark_pair(cls, KOBJC_INFO_LINKED);
 }
 
-/* A chain that is longer than the list of classes has come round. */
-static const char *link_chain(Class cls, unsigned int depth)
+/* A class that is linked while the lock is free has also been mapped. */
+static const char *find_absent_ancestor(Class cls)
 {
-	const char *absent = NULL;
-	Class superclass = NULL;
+	KOBJC_HOLD(kobjc_table_lock);
+	cls = kobjc_nonmeta(cls);
 
-	if (kobjc_class_is(cls, KOBJC_INFO_LINKED))
-		return NULL;
-	if (depth > class_list.count)
-		kobjc_fatal("class %s is its own ancestor", cls->name);
+	for (size_t depth = 0; !kobjc_class_is(cls, KOBJC_INFO_LINKED);
+	     depth++) {
+		const char *name = cls->superclass_name;
 
-	if (cls->superclass_name) {
-		superclass = objc_lookUpClass(cls->superclass_name);
-		absent = superclass ? link_chain(superclass, depth + 1) :
-				      cls->superclass_name;
+		if (depth > class_list.count)
+			kobjc_fatal("class %s is its own ancestor", cls->name);
+		cls = objc_lookUpClass(name);
+		if (!cls)
+			return name;
 	}
-	if (!absent)
-		kobjc_class_set_superclass(cls, superclass);
+	return NULL;
+}
+
+/* Returns the name of an ancestor that even the handler has not supplied. */
+static const char *fetch_ancestors(Class cls)
+{
+	const char *absent;
+
+	while ((absent = find_absent_ancestor(cls)) && objc_getClass(absent) &&
+	       objc_lookUpClass(absent))
+		continue;
 	return absent;
 }
 
-const char *kobjc_class_link(Class cls)
+void kobjc_require_ancestors(Class cls)
 {
-	return link_chain(kobjc_nonmeta(cls), 0);
+	const char *absent = fetch_ancestors(cls);
+
+	if (absent)
+		kobjc_fatal(
+			"cannot use class %s: its ancestor %s is not loaded",
+			cls->name, absent);
 }
 
 Class class_getSuperclass(Class cls)
 {
-	if (!cls)
+	if (!cls ||
+	    (!kobjc_class_is(cls, KOBJC_INFO_LINKED) && fetch_ancestors(cls)))
 		return NULL;
-	if (!kobjc_class_is(cls, KOBJC_INFO_LINKED)) {
-		KOBJC_HOLD(kobjc_table_lock);
-		if (kobjc_class_link(cls))
-			return NULL;
-	}
 	return cls->superclass;
 }
 
@@ -121,9 +114,9 @@ Class objc_getClass(const char *name)
 {
 	Class cls = objc_lookUpClass(name);
 
-	if (cls || !name || !unknown_class_handler)
+	if (cls || !name || !kobjc_unknown_class_handler)
 		return cls;
-	return unknown_class_handler(name);
+	return kobjc_unknown_class_handler(name);
 }
 
 KOBJC_EXPORT Class objc_getMetaClass(const char *name)
@@ -136,8 +129,8 @@ KOBJC_EXPORT Class objc_getMetaClass(const char *name)
 KOBJC_EXPORT void *
 objc_setGetUnknownClassHandler(Class (*handler)(const char *))
 {
-	return (void *)__atomic_exchange_n(&unknown_class_handler, handler,
-					   __ATOMIC_ACQ_REL);
+	return (void *)__atomic_exchange_n(&kobjc_unknown_class_handler,
+					   handler, __ATOMIC_ACQ_REL);
 }
 
 KOBJC_EXPORT int objc_getClassList(Class *buffer, int capacity)

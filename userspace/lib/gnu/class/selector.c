@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Typed selectors. A name has one selector for each way that it is typed. Each
- * holds the text of its name until a method cache needs the kernel's copy, so
- * making or comparing selectors never enters the kernel.
+ * Typed selectors. A name has one selector for each way that it is typed, and all
+ * of them point to the only copy of that name.
  */
 
 #include <stdlib.h>
@@ -10,8 +9,8 @@
 
 #include "core/base/dict.h"
 #include "core/base/report.h"
-#include "core/base/vector.h"
-#include "core/kernel/request.h"
+#include "core/kernel/arena.h"
+#include "core/kernel/selector.h"
 #include "gnu/encoding/front-end.h"
 #include "gnu/thread/lock.h"
 #include "selector.h"
@@ -20,57 +19,45 @@
 
 /* One way that a name is typed. Never freed, and read without a lock. */
 struct variant {
-	struct objc_selector *sel;
+	SEL sel;
 	struct variant *older;
 };
 
-/* One that no module has. */
-struct made_selector {
-	struct variant variant;
-	struct objc_selector sel;
-};
-
 struct objc_selector kobjc_own_selectors[] = {
-	[KOBJC_SEL_RETAIN] = { "retain", NULL },
-	[KOBJC_SEL_RELEASE] = { "release", NULL },
-	[KOBJC_SEL_AUTORELEASE] = { "autorelease", NULL },
-	[KOBJC_SEL_COPY] = { "copyWithZone:", NULL },
-	[KOBJC_SEL_MUTABLE_COPY] = { "mutableCopyWithZone:", NULL },
+	[KOBJC_SEL_RETAIN].name = "retain",
+	[KOBJC_SEL_RELEASE].name = "release",
+	[KOBJC_SEL_AUTORELEASE].name = "autorelease",
+	[KOBJC_SEL_COPY].name = "copyWithZone:",
+	[KOBJC_SEL_MUTABLE_COPY].name = "mutableCopyWithZone:",
+	[KOBJC_SEL_RESOLVE_INSTANCE_METHOD].name = "resolveInstanceMethod:",
+	[KOBJC_SEL_RESOLVE_CLASS_METHOD].name = "resolveClassMethod:",
+	[KOBJC_SEL_FORWARD].name = "forward::",
+	[KOBJC_SEL_DOES_NOT_RECOGNIZE].name = "doesNotRecognize:",
 };
 
 /* From each name to its newest variant. */
 static struct kobjc_dict selectors = { .flags = KOBJC_DICT_OF_NAMES };
-
-/* Lists whose types have not been entered yet. */
+/*
+ * The same for methods and their descriptions, which start as selectors do. Most
+ * of their names are never asked about, and so need not reach the kernel.
+ */
+static struct kobjc_dict declarations = { .flags = KOBJC_DICT_TEXT };
+/* Lists that are not in the declarations yet. */
 static struct kobjc_vector method_lists, description_lists;
 
-/* The oldest selectors of names that the kernel is about to be given. */
-static struct kobjc_vector new_names;
-/* The tables of selectors that wait for those. */
-static struct kobjc_vector waiting_tables;
+void kobjc_register_own_selectors(void)
+{
+	for (int i = 0; i < KOBJC_OWN_SELECTORS; i++)
+		kobjc_own_selectors[i].name =
+			kobjc_selector_named(kobjc_own_selectors[i].name);
+}
 
-static struct objc_selector *find_types(const struct variant *variant,
-					const char *types)
+static SEL find_types(const struct variant *variant, const char *types)
 {
 	for (; variant; variant = variant->older)
 		if (kobjc_types_match(variant->sel->types, types))
 			return variant->sel;
 	return NULL;
-}
-
-/* The oldest selector of a name is the first to get the kernel's copy. */
-static const struct variant *oldest(const struct variant *variant)
-{
-	while (variant->older)
-		variant = variant->older;
-	return variant;
-}
-
-static void add_variant(struct variant *variant, struct objc_selector *sel)
-{
-	*variant =
-		(struct variant){ sel, kobjc_dict_get(&selectors, sel->name) };
-	kobjc_dict_set(&selectors, sel->name, variant);
 }
 
 /* There are thousands, and malloc() would double the size of each. */
@@ -86,110 +73,54 @@ static struct variant *alloc_variant(void)
 	return &block[--left];
 }
 
-static void set_name(const void *sel, const char *name)
+/* Does nothing if @newest, the name's entry in @dict, leads to the same types. */
+static void add_variant(struct kobjc_dict *dict, struct variant *newest,
+			SEL sel)
 {
-	__atomic_store_n(&((struct objc_selector *)sel)->name, name,
-			 __ATOMIC_RELEASE);
+	struct variant *variant;
+
+	if (find_types(newest, sel->types))
+		return;
+	variant = alloc_variant();
+	*variant = (struct variant){ sel, newest };
+	kobjc_dict_set(dict, sel->name, variant);
 }
 
-static bool is_made(const struct variant *variant)
+static void enter(struct objc_selector *sel, const char *name,
+		  struct variant *newest)
 {
-	return variant->sel == &((const struct made_selector *)variant)->sel;
+	__atomic_store_n(&sel->name, name, __ATOMIC_RELEASE);
+	add_variant(&selectors, newest, sel);
 }
 
-static void enter(struct objc_selector *sel)
+bool kobjc_selector_enter_known(struct objc_selector *sel)
 {
-	const struct variant *first;
+	struct variant *newest = kobjc_dict_get(&selectors, sel->name);
 
-	if (!find_types(kobjc_dict_get(&selectors, sel->name), sel->types))
-		add_variant(alloc_variant(), sel);
-	first = oldest(kobjc_dict_get(&selectors, sel->name));
-
-	if (!kobjc_name_is_unique(first->sel->name) &&
-	    (first->sel == sel || is_made(first)))
-		kobjc_vector_add(&new_names, first->sel);
+	if (newest)
+		enter(sel, newest->sel->name, newest);
+	return newest;
 }
 
-void kobjc_selectors_enter(struct objc_selector *table)
+void kobjc_selector_enter_new(struct objc_selector *sel, const char *name)
 {
-	for (struct objc_selector *sel = table; sel->name; sel++)
-		enter(sel);
-	kobjc_vector_add(&waiting_tables, table);
+	enter(sel, name, kobjc_dict_get(&selectors, name));
 }
 
-static SEL oldest_named(const char *name)
+static SEL find_or_make(const char *name, const char *types)
 {
-	return oldest(kobjc_dict_get(&selectors, name))->sel;
-}
+	struct variant *newest = kobjc_dict_get(&selectors, name);
+	SEL found = find_types(newest, types);
+	struct objc_selector *made;
 
-const char **kobjc_copy_new_names(uint32_t *count)
-{
-	const char **names = (const char **)kobjc_must(
-		calloc(new_names.count + 1, sizeof(*names)));
+	if (found)
+		return found;
 
-	for (unsigned int i = 0; i < new_names.count; i++)
-		names[i] = ((SEL)new_names.items[i])->name;
-	*count = new_names.count;
-	return names;
-}
-
-void kobjc_store_new_names(const char **names)
-{
-	for (unsigned int i = 0; i < new_names.count; i++)
-		set_name(new_names.items[i], names[i]);
-	for (unsigned int i = 0; i < waiting_tables.count; i++)
-		for (SEL sel = waiting_tables.items[i]; sel->name; sel++)
-			if (!kobjc_name_is_unique(sel->name))
-				set_name(sel, oldest_named(sel->name)->name);
-
-	waiting_tables.count = 0;
-	free((void *)new_names.items);
-	new_names = (struct kobjc_vector){};
-}
-
-bool kobjc_name_was_sent(const char *name)
-{
-	const struct variant *variant = kobjc_dict_get(&selectors, name);
-
-	return variant && kobjc_name_is_unique(oldest(variant)->sel->name);
-}
-
-static const char *keep(const char *text, bool copy)
-{
-	return text && copy ? kobjc_must(strdup(text)) : text;
-}
-
-/* Without @copy, both strings last for good. */
-static SEL intern(const char *name, const char *types, bool copy)
-{
-	const struct variant *variant = kobjc_dict_get(&selectors, name);
-	struct objc_selector *sel = find_types(variant, types);
-	struct made_selector *made;
-
-	if (sel)
-		return sel;
 	made = kobjc_must(malloc(sizeof(*made)));
-	made->sel.name = variant ? oldest(variant)->sel->name :
-				   keep(name, copy);
-	made->sel.types = keep(types, copy);
-	add_variant(&made->variant, &made->sel);
-	return &made->sel;
-}
-
-void kobjc_selector_make_unique(SEL sel)
-{
-	struct kobjc_get_selector request = { .name = kobjc_address(
-						      sel->name) };
-	SEL first;
-
-	intern(sel->name, sel->types, true);
-	first = oldest_named(sel->name);
-	if (!kobjc_name_is_unique(first->name)) {
-		kobjc_request_or_die(GET_SELECTOR, &request,
-				     "register a selector");
-		set_name(first, kobjc_pointer(request.selector));
-	}
-	set_name(sel, first->name);
+	made->types = types ? kobjc_must(strdup(types)) : NULL;
+	enter(made, newest ? newest->sel->name : kobjc_selector_named(name),
+	      newest);
+	return made;
 }
 
 SEL sel_registerTypedName(const char *name, const char *types)
@@ -201,7 +132,7 @@ SEL sel_registerTypedName(const char *name, const char *types)
 		return sel;
 
 	KOBJC_HOLD(kobjc_table_lock);
-	return intern(name, types, true);
+	return find_or_make(name, types);
 }
 
 SEL sel_registerName(const char *name)
@@ -214,9 +145,18 @@ KOBJC_EXPORT SEL sel_getUid(const char *name)
 	return sel_registerName(name);
 }
 
+uintptr_t kobjc_selector_key(SEL sel)
+{
+	const char *name = __atomic_load_n(&sel->name, __ATOMIC_ACQUIRE);
+
+	if (!kobjc_arena_contains(name) && !kobjc_selector_is_kept(name))
+		name = sel_registerTypedName(name, sel->types)->name;
+	return (uintptr_t)name;
+}
+
 const char *sel_getName(SEL sel)
 {
-	return sel ? kobjc_selector_name(sel) : "<null selector>";
+	return sel ? (const char *)kobjc_selector_key(sel) : "<null selector>";
 }
 
 KOBJC_EXPORT const char *sel_getTypeEncoding(SEL sel)
@@ -226,15 +166,8 @@ KOBJC_EXPORT const char *sel_getTypeEncoding(SEL sel)
 
 KOBJC_EXPORT BOOL sel_isEqual(SEL a, SEL b)
 {
-	const char *first, *second;
-
-	if (!a || !b)
-		return a == b;
-	first = kobjc_selector_name(a);
-	second = kobjc_selector_name(b);
-	if (kobjc_name_is_unique(first) && kobjc_name_is_unique(second))
-		return first == second;
-	return !strcmp(first, second);
+	return a == b ||
+	       (a && b && kobjc_selector_key(a) == kobjc_selector_key(b));
 }
 
 void kobjc_note_method_types(const struct kobjc_method_list *list)
@@ -249,29 +182,43 @@ void kobjc_note_description_types(const struct kobjc_description_list *list)
 		kobjc_vector_add(&description_lists, list);
 }
 
-/* The variants of @name, now that every method has added its own. */
-static const struct variant *all_variants(const char *name)
+static void declare(SEL declared)
 {
-	KOBJC_HOLD(kobjc_table_lock);
+	add_variant(&declarations,
+		    kobjc_dict_get(&declarations, declared->name), declared);
+}
 
+static void read_noted_lists(void)
+{
 	for (unsigned int i = 0; i < method_lists.count; i++) {
 		const struct kobjc_method_list *list = method_lists.items[i];
 
 		for (int j = 0; j < list->count; j++)
-			intern(list->methods[j].name, list->methods[j].types,
-			       false);
+			declare((SEL)&list->methods[j]);
 	}
 	for (unsigned int i = 0; i < description_lists.count; i++) {
 		const struct kobjc_description_list *list =
 			description_lists.items[i];
 
 		for (int j = 0; j < list->count; j++)
-			intern(list->descriptions[j].name,
-			       list->descriptions[j].types, false);
+			declare(&list->descriptions[j]);
 	}
 	method_lists.count = 0;
 	description_lists.count = 0;
-	return name ? kobjc_dict_get(&selectors, name) : NULL;
+}
+
+/* The variants of @name, now that every method has added its own. */
+static const struct variant *all_variants(const char *name)
+{
+	if (!name)
+		return NULL;
+
+	KOBJC_HOLD(kobjc_table_lock);
+	read_noted_lists();
+	for (const struct variant *each = kobjc_dict_get(&declarations, name);
+	     each; each = each->older)
+		find_or_make(name, each->sel->types);
+	return kobjc_dict_get(&selectors, name);
 }
 
 KOBJC_EXPORT SEL *sel_copyTypedSelectorList(const char *name,

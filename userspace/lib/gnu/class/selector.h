@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Typed selectors. The table lock is the caller's to hold, unless noted. */
+/* Typed selectors. */
 #ifndef KOBJC_GNU_CLASS_SELECTOR_H
 #define KOBJC_GNU_CLASS_SELECTOR_H
 
-#include "core/kernel/arena.h"
-#include "core/kernel/device.h"
+#include "core/base/vector.h"
 #include "gnu/abi/abi.h"
 
 /* The messages that the library sends. */
@@ -14,41 +13,35 @@ enum kobjc_own_selector {
 	KOBJC_SEL_AUTORELEASE,
 	KOBJC_SEL_COPY,
 	KOBJC_SEL_MUTABLE_COPY,
+	KOBJC_SEL_RESOLVE_INSTANCE_METHOD,
+	KOBJC_SEL_RESOLVE_CLASS_METHOD,
+	KOBJC_SEL_FORWARD,
+	KOBJC_SEL_DOES_NOT_RECOGNIZE,
+	KOBJC_OWN_SELECTORS
 };
 
-extern struct objc_selector kobjc_own_selectors[];
+extern struct objc_selector kobjc_own_selectors[KOBJC_OWN_SELECTORS];
 
-/* These take the lock themselves. */
+/* Part of starting the runtime. It takes no lock. */
+void kobjc_register_own_selectors(void);
+
 KOBJC_EXPORT SEL sel_registerName(const char *name);
 KOBJC_EXPORT SEL sel_registerTypedName(const char *name, const char *types);
 KOBJC_EXPORT const char *sel_getName(SEL sel);
 
-static inline const char *kobjc_selector_name(SEL sel)
-{
-	return __atomic_load_n(&sel->name, __ATOMIC_ACQUIRE);
-}
-
-/* Whether @name is the kernel's copy, and so the key of a method cache. */
-static inline bool kobjc_name_is_unique(const char *name)
-{
-	return kobjc_arena_contains(name);
-}
-
-/* Enters a module's selectors, which end with one that has no name. */
-void kobjc_selectors_enter(struct objc_selector *table);
-
 /*
- * The entered names that the kernel lacks, in an array to free(). Once it has
- * replaced them there with its own copies, the second gives those out.
+ * What a cache knows @sel by. Code may run before its source file's constructor
+ * has, and then its selectors still have their names as compiled.
  */
-const char **kobjc_copy_new_names(uint32_t *count);
-void kobjc_store_new_names(const char **names);
+uintptr_t kobjc_selector_key(SEL sel);
 
-/* Whether a cache may have been asked for a method of that name. */
-bool kobjc_name_was_sent(const char *name);
+/* The caller of the rest holds the table lock. */
 
-/* Has the kernel register the name of @sel, and stores its copy there. */
-void kobjc_selector_make_unique(SEL sel);
+/* Registers a compiled selector, unless its name is new. Returns whether it did. */
+bool kobjc_selector_enter_known(struct objc_selector *sel);
+
+/* Registers one whose @name the kernel has just given out. */
+void kobjc_selector_enter_new(struct objc_selector *sel, const char *name);
 
 /* Methods give their types to their selectors, once someone asks for those. */
 void kobjc_note_method_types(const struct kobjc_method_list *list);

@@ -116,7 +116,10 @@ static struct tables read_header(const uint8_t *at, uintptr_t function)
 	return tables;
 }
 
-/* Returns the landing pad for a call, and sets its first action or NULL. */
+/*
+ * Returns the landing pad for a call, and sets its first action or NULL. The sites
+ * are in order. Those of a function's other sections may follow, with a header.
+ */
 static uintptr_t find_call_site(const struct tables *tables, uintptr_t offset,
 				const uint8_t **action)
 {
@@ -126,9 +129,12 @@ static uintptr_t find_call_site(const struct tables *tables, uintptr_t offset,
 		uintptr_t pad = read_encoded(&at, tables->call_site_encoding);
 		uintptr_t first = read_leb128(&at, false);
 
-		if (offset - start < size && pad) {
-			*action = first ? tables->actions + first - 1 : NULL;
-			return tables->pad_base + pad;
+		if (offset < start)
+			break;
+		if (offset - start < size) {
+			*action = pad && first ? tables->actions + first - 1 :
+						 NULL;
+			return pad ? tables->pad_base + pad : 0;
 		}
 	}
 	return 0;

@@ -1,21 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* Running +load methods. The caller holds the runtime mutex. */
+/* Running +load methods. */
 #ifndef KOBJC_GNU_LOADER_LOAD_H
 #define KOBJC_GNU_LOADER_LOAD_H
 
 #include "core/base/vector.h"
-#include "map.h"
-
-/* The +load among @class_methods, or NULL. */
-Method kobjc_find_load(struct kobjc_method_list *class_methods);
-
-/* Queues the +load of a definition that has one. */
-void kobjc_queue_load(const struct kobjc_definition *definition);
+#include "gnu/abi/abi.h"
 
 /*
- * Runs what is queued, once @modules, oldest first, have brought every missing
- * superclass. The caller does not hold the table lock.
+ * The classes for which @modules, oldest first, have brought +load methods, in the
+ * order of the calls. The caller holds the table lock, and no superclass is absent.
  */
-void kobjc_run_loads(const struct kobjc_vector *modules);
+struct kobjc_vector kobjc_order_loads(const struct kobjc_vector *modules);
+
+/* Runs the +load of @cls, then those of its categories. The caller holds no lock. */
+void kobjc_run_loads(Class cls);
 
 #endif /* KOBJC_GNU_LOADER_LOAD_H */

@@ -1,67 +1,34 @@
 // SPDX-License-Identifier: MIT
-/*
- * Telling the kernel about modules. There is one for each source file, and a
- * request for each would cost a large library hundreds. So they are queued until
- * something needs the kernel. Until then their selectors are not the kernel's,
- * so every send from their code misses, and that is such a need.
- */
+/* Describing selectors, classes and categories to the kernel. */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/options.h"
-#include "core/base/report.h"
 #include "core/kernel/request.h"
+#include "core/kernel/selector.h"
 #include "gnu/class/class.h"
-#include "gnu/thread/lock.h"
 #include "map.h"
 
-/* One request. Images take consecutive parts of each array. */
-struct batch {
-	struct kobjc_image_desc *images;
-	struct kobjc_class_desc *classes;
-	struct kobjc_category_desc *categories;
-	uint64_t *nonlazy;
-	uint32_t image_count, class_count, nonlazy_count, category_count;
-};
-
-/* In the order that they came, which for categories decides who wins. */
-static struct kobjc_definition *definitions;
-static size_t definition_count, definition_room;
-
-static const struct kobjc_binary *latest_binary;
-
-/* Consecutive methods of one class. They are older than any queued definition. */
-static struct kobjc_add_methods additions;
-
-/* Read without the lock. */
-static bool has_queued;
-
-static void note_queued(const struct kobjc_binary *binary)
+/* What has waited for a class may be from another binary than that class. */
+static void switch_to(struct kobjc_batch *batch,
+		      const struct kobjc_binary *binary)
 {
-	latest_binary = binary;
-	__atomic_store_n(&has_queued, true, __ATOMIC_RELAXED);
+	if (batch->binary != binary)
+		kobjc_batch_send(batch);
+	batch->binary = binary;
 }
 
-void kobjc_queue_selectors(struct objc_selector *sel,
-			   const struct kobjc_binary *binary)
+/* An array is full when its count is zero or a power of two. */
+static void *make_room(void *array, uint32_t count, size_t size)
 {
-	if (sel)
-		kobjc_selectors_enter(sel);
-	note_queued(binary);
+	return count & (count - 1) ?
+		       array :
+		       kobjc_must(reallocarray(array, 2 * (size_t)count ?: 1,
+					       size));
 }
 
-void kobjc_queue_definition(const struct kobjc_definition *definition)
-{
-	if (definition_count == definition_room) {
-		definition_room = 2 * definition_room + 16;
-		definitions = kobjc_must(reallocarray(
-			definitions, definition_room, sizeof(*definitions)));
-	}
-	definitions[definition_count++] = *definition;
-	note_queued(definition->binary);
-}
-
-static struct kobjc_lists_desc describe_methods(struct kobjc_method_list *list)
+static struct kobjc_lists_desc describe(const struct kobjc_method_list *list)
 {
 	return (struct kobjc_lists_desc){
 		.methods = list ? kobjc_address(list->methods) : 0,
@@ -69,196 +36,124 @@ static struct kobjc_lists_desc describe_methods(struct kobjc_method_list *list)
 	};
 }
 
-static struct kobjc_class_desc
-describe_class(const struct kobjc_definition *definition)
+/* Returns whether @class_methods have a +load, and if so marks @cls. */
+static bool note_load(Class cls, const struct kobjc_method_list *class_methods)
 {
-	Class cls = definition->cls;
+	for (int i = 0; class_methods && i < class_methods->count; i++) {
+		if (!strcmp(class_methods->methods[i].name, "load")) {
+			kobjc_class_mark(cls, KOBJC_INFO_HAS_LOAD);
+			return true;
+		}
+	}
+	return false;
+}
 
-	return (struct kobjc_class_desc){
+void kobjc_batch_add_selectors(struct kobjc_batch *batch,
+			       struct objc_selector *table,
+			       const struct kobjc_binary *binary)
+{
+	switch_to(batch, binary);
+	for (struct objc_selector *sel = table; sel && sel->name; sel++)
+		if (!kobjc_selector_enter_known(sel))
+			kobjc_vector_add(&batch->selectors, sel);
+}
+
+void kobjc_batch_add_class(struct kobjc_batch *batch, Class cls,
+			   const struct kobjc_binary *binary)
+{
+	switch_to(batch, binary);
+	batch->classes = make_room(batch->classes, batch->class_count,
+				   sizeof(*batch->classes));
+	batch->classes[batch->class_count++] = (struct kobjc_class_desc){
 		.cls = kobjc_address(cls),
-		.metaclass = kobjc_address(cls->isa),
+		.metaclass = kobjc_address(cls->peer),
 		.superclass = kobjc_address(cls->superclass),
 		.name = kobjc_address(cls->name),
 		.flags = cls->superclass ? 0 : KOBJC_CLASS_ROOT,
 		.instance_start = cls->instance_size,
 		.instance_size = cls->instance_size,
-		.lists = describe_methods(definition->instance_methods),
-		.meta_lists = describe_methods(definition->class_methods),
+		.lists = describe(cls->methods),
+		.meta_lists = describe(cls->peer->methods),
 	};
+	if (note_load(cls, cls->peer->methods))
+		kobjc_vector_add(&batch->nonlazy_classes, cls);
 }
 
-static struct kobjc_category_desc
-describe_category(const struct kobjc_definition *definition)
+void kobjc_batch_add_category(struct kobjc_batch *batch,
+			      const struct objc_category *category, Class cls,
+			      const struct kobjc_binary *binary)
 {
-	const struct objc_category *category = definition->category;
+	bool has_load = note_load(cls, category->class_methods);
 
-	return (struct kobjc_category_desc){
-		.category = kobjc_address(category),
-		.cls = kobjc_address(definition->cls),
-		.name = kobjc_address(category->name),
-		.flags = definition->load ? KOBJC_CATEGORY_NONLAZY : 0,
-		.lists = describe_methods(definition->instance_methods),
-		.meta_lists = describe_methods(definition->class_methods),
-	};
+	switch_to(batch, binary);
+	batch->categories = make_room(batch->categories, batch->category_count,
+				      sizeof(*batch->categories));
+	batch->categories[batch->category_count++] =
+		(struct kobjc_category_desc){
+			.category = kobjc_address(category),
+			.cls = kobjc_address(cls),
+			.name = kobjc_address(category->name),
+			.flags = has_load ? KOBJC_CATEGORY_NONLAZY : 0,
+			.lists = describe(category->instance_methods),
+			.meta_lists = describe(category->class_methods),
+		};
 }
 
-/* To the kernel, an image is a run of definitions from one binary. */
-static struct kobjc_image_desc *image_for(struct batch *batch,
-					  const struct kobjc_binary *binary)
+/* The kernel replaces each of the @names with its own copy. */
+static void map_image(const struct kobjc_batch *batch, const char **names)
 {
-	static uint64_t images_so_far;
-	struct kobjc_image_desc *image = batch->images + batch->image_count;
-
-	if (batch->image_count && image[-1].path == kobjc_address(binary->path))
-		return &image[-1];
-
-	batch->image_count++;
-	*image = (struct kobjc_image_desc){
-		.image = ++images_so_far,
-		.path = kobjc_address(binary->path),
-		.classes = kobjc_address(batch->classes + batch->class_count),
+	struct kobjc_image_desc image = {
+		.image = kobjc_address(batch->binary),
+		.path = kobjc_address(batch->binary->path),
+		.selector_refs = kobjc_address((void *)names),
+		.classes = kobjc_address(batch->classes),
 		.nonlazy_classes =
-			kobjc_address(batch->nonlazy + batch->nonlazy_count),
-		.categories = kobjc_address(batch->categories +
-					    batch->category_count),
+			kobjc_address((void *)batch->nonlazy_classes.items),
+		.categories = kobjc_address(batch->categories),
+		.selector_ref_count = batch->selectors.count,
+		.class_count = batch->class_count,
+		.nonlazy_class_count = batch->nonlazy_classes.count,
+		.category_count = batch->category_count,
 	};
-	return image;
-}
-
-static void add_definition(struct batch *batch,
-			   const struct kobjc_definition *each)
-{
-	struct kobjc_image_desc *image = image_for(batch, each->binary);
-
-	if (each->category) {
-		batch->categories[batch->category_count++] =
-			describe_category(each);
-		image->category_count++;
-		return;
-	}
-	batch->classes[batch->class_count++] = describe_class(each);
-	image->class_count++;
-	if (each->load) {
-		batch->nonlazy[batch->nonlazy_count++] =
-			kobjc_address(each->cls);
-		image->nonlazy_class_count++;
-	}
-}
-
-/* Takes the definitions whose classes have all their ancestors. */
-static struct batch take_batch(void)
-{
-	size_t room = definition_count + 1, left = 0;
-	struct batch batch = {
-		.images = kobjc_must(malloc(room * sizeof(*batch.images))),
-		.classes = kobjc_must(malloc(room * sizeof(*batch.classes))),
-		.categories =
-			kobjc_must(malloc(room * sizeof(*batch.categories))),
-		.nonlazy = kobjc_must(malloc(room * sizeof(*batch.nonlazy))),
+	struct kobjc_map_images request = {
+		.header.flags = KOBJC_MAP_EXTEND,
+		.images = kobjc_address(&image),
+		.count = 1,
 	};
 
-	for (size_t i = 0; i < definition_count; i++) {
-		if (kobjc_class_link(definitions[i].cls))
-			definitions[left++] = definitions[i];
-		else
-			add_definition(&batch, &definitions[i]);
-	}
-	definition_count = left;
-	return batch;
-}
-
-static void report_images(const struct batch *batch)
-{
-	for (uint32_t i = 0; i < batch->image_count; i++)
+	if (kobjc_options[KOBJC_PRINT_IMAGES] &&
+	    (image.class_count || image.category_count))
 		kobjc_report("IMAGES: mapping %s (%u classes, %u categories)",
-			     (const char *)kobjc_pointer(batch->images[i].path),
-			     batch->images[i].class_count,
-			     batch->images[i].category_count);
+			     batch->binary->path, image.class_count,
+			     image.category_count);
+	kobjc_request_or_die(MAP_IMAGES, &request, "register classes");
+	kobjc_prefer_kept_selectors(names, image.selector_ref_count);
 }
 
-static void send_additions(void)
+void kobjc_batch_send(struct kobjc_batch *batch)
 {
-	if (additions.count)
-		kobjc_request_or_die(ADD_METHODS, &additions, "add methods");
-	additions.count = 0;
-}
-
-void kobjc_map_queued(void)
-{
-	struct kobjc_map_images request = {};
-	struct batch batch;
-	uint32_t name_count;
+	struct objc_selector **selectors =
+		(struct objc_selector **)batch->selectors.items;
+	unsigned int count = batch->selectors.count;
 	const char **names;
 
-	if (!has_queued)
+	if (!count && !batch->class_count && !batch->category_count)
 		return;
 
-	send_additions();
-	batch = take_batch();
-	names = kobjc_copy_new_names(&name_count);
-	if (name_count) {
-		struct kobjc_image_desc *image =
-			image_for(&batch, latest_binary);
-
-		image->selector_refs = kobjc_address((void *)names);
-		image->selector_ref_count = name_count;
-	}
-	if (kobjc_options[KOBJC_PRINT_IMAGES])
-		report_images(&batch);
-
-	request.images = kobjc_address(batch.images);
-	request.count = batch.image_count;
-	if (request.count)
-		kobjc_request_or_die(MAP_IMAGES, &request, "register classes");
-	kobjc_store_new_names(names);
-	__atomic_store_n(&has_queued, false, __ATOMIC_RELEASE);
+	names = (const char **)kobjc_must(calloc(count + 1, sizeof(*names)));
+	for (unsigned int i = 0; i < count; i++)
+		names[i] = selectors[i]->name;
+	map_image(batch, names);
+	for (unsigned int i = 0; i < count; i++)
+		kobjc_selector_enter_new(selectors[i], names[i]);
+	for (uint32_t i = 0; i < batch->class_count; i++)
+		kobjc_class_mark_pair(kobjc_pointer(batch->classes[i].cls),
+				      KOBJC_INFO_MAPPED);
 
 	free((void *)names);
-	free(batch.images);
-	free(batch.classes);
-	free(batch.categories);
-	free(batch.nonlazy);
-}
-
-/* A framework copies one class's methods to another, dozens in a row. */
-void kobjc_queue_method(Class cls, Method method)
-{
-	Method next =
-		(Method)kobjc_pointer(additions.methods) + additions.count;
-
-	if (!additions.count || method != next || definition_count) {
-		kobjc_map_queued();
-		additions.cls = kobjc_address(cls);
-		additions.methods = kobjc_address(method);
-	}
-	additions.count++;
-	__atomic_store_n(&has_queued, true, __ATOMIC_RELAXED);
-}
-
-void kobjc_require_ancestors(Class cls)
-{
-	const char *absent = kobjc_class_link(cls);
-
-	if (absent)
-		kobjc_fatal(
-			"cannot use class %s: its ancestor %s is not loaded",
-			cls->name, absent);
-}
-
-static void map_for(Class cls, SEL sel)
-{
-	KOBJC_HOLD(kobjc_table_lock);
-	kobjc_require_ancestors(cls);
-	kobjc_map_queued();
-	if (sel && !kobjc_name_is_unique(sel->name))
-		kobjc_selector_make_unique(sel);
-}
-
-uintptr_t kobjc_prepare_request(Class cls, SEL sel)
-{
-	if (__atomic_load_n(&has_queued, __ATOMIC_ACQUIRE) ||
-	    !kobjc_class_is(cls, KOBJC_INFO_LINKED) ||
-	    (sel && !kobjc_name_is_unique(kobjc_selector_name(sel))))
-		map_for(cls, sel);
-	return sel ? kobjc_address(kobjc_selector_name(sel)) : 0;
+	free((void *)selectors);
+	free((void *)batch->nonlazy_classes.items);
+	free(batch->classes);
+	free(batch->categories);
+	*batch = (struct kobjc_batch){};
 }

@@ -1,43 +1,39 @@
 /* SPDX-License-Identifier: MIT */
-/* Telling the kernel about modules, many in one request. */
+/*
+ * Telling the kernel what a source file brings, as a rule in one request. The caller
+ * holds the table lock from the first addition to a batch until it has sent that.
+ */
 #ifndef KOBJC_GNU_LOADER_MAP_H
 #define KOBJC_GNU_LOADER_MAP_H
 
-#include "gnu/abi/abi.h"
 #include "gnu/class/binary.h"
 #include "gnu/class/selector.h"
 
-/* A class, or one of its categories. */
-struct kobjc_definition {
-	Class cls;
-	/* NULL for the class itself. */
-	struct objc_category *category;
+/* All zeroes is an empty one. */
+struct kobjc_batch {
+	/* What the additions so far belong to. */
 	const struct kobjc_binary *binary;
-	struct kobjc_method_list *instance_methods;
-	struct kobjc_method_list *class_methods;
-	/* Its own +load, or NULL. */
-	Method load;
+	/* Compiled selectors whose names are new. */
+	struct kobjc_vector selectors;
+	struct kobjc_vector nonlazy_classes;
+	struct kobjc_class_desc *classes;
+	struct kobjc_category_desc *categories;
+	uint32_t class_count, category_count;
 };
 
-/* The caller of these five holds the table lock. */
+/* @table may be NULL, and ends with a selector that has no name. */
+void kobjc_batch_add_selectors(struct kobjc_batch *batch,
+			       struct objc_selector *table,
+			       const struct kobjc_binary *binary);
 
-void kobjc_queue_selectors(struct objc_selector *selectors,
+/* For a class that is linked, and has no category's methods yet. */
+void kobjc_batch_add_class(struct kobjc_batch *batch, Class cls,
 			   const struct kobjc_binary *binary);
-void kobjc_queue_definition(const struct kobjc_definition *definition);
+void kobjc_batch_add_category(struct kobjc_batch *batch,
+			      const struct objc_category *category, Class cls,
+			      const struct kobjc_binary *binary);
 
-/* For a method that @cls lacks, and that no send can find without a miss. */
-void kobjc_queue_method(Class cls, Method method);
-
-/* Links @cls. Without one of its ancestors that is fatal. */
-void kobjc_require_ancestors(Class cls);
-
-/* Maps all that is queued, except what waits for a superclass. */
-void kobjc_map_queued(void);
-
-/*
- * What any request about @cls needs first. Returns the kernel's selector for
- * @sel, which may be NULL. Takes the table lock if there is work to do.
- */
-uintptr_t kobjc_prepare_request(Class cls, SEL sel);
+/* Leaves it empty. */
+void kobjc_batch_send(struct kobjc_batch *batch);
 
 #endif /* KOBJC_GNU_LOADER_MAP_H */

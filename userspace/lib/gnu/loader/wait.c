@@ -1,96 +1,132 @@
 // SPDX-License-Identifier: MIT
-/* What waits for a class of some name: modules come in any order. */
+/*
+ * What waits for a class of some name: source files come in any order. Constant
+ * objects need only their class. A subclass or a category also needs its ancestors.
+ */
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/dict.h"
-#include "core/base/report.h"
 #include "define.h"
 #include "gnu/class/class.h"
 #include "gnu/protocol/protocol.h"
 #include "wait.h"
 
-/* A category, some static objects, or with neither a subclass. */
+/* It has just one of the last three. */
 struct waiter {
-	struct waiter *older;
-	struct objc_category *category;
+	struct waiter *next;
 	const struct kobjc_binary *binary;
+	Class subclass;
+	struct objc_category *category;
 	struct kobjc_static_objects *statics;
 };
 
-/* From a class's name to its newest waiter. */
-static struct kobjc_dict waiters = { .flags = KOBJC_DICT_TEXT };
+/* From a name to its waiters, newest first: before its class comes, and after. */
+static struct kobjc_dict absent = { .flags = KOBJC_DICT_TEXT };
+static struct kobjc_dict unlinked = { .flags = KOBJC_DICT_TEXT };
 static size_t waiting_subclasses;
 
-static void give_class(struct kobjc_static_objects *statics, Class cls)
-{
-	bool are_protocols = !strcmp(cls->name, "Protocol");
+static void complete(struct kobjc_batch *batch, const struct waiter *waiter,
+		     Class cls);
 
+static void set_isa(struct kobjc_static_objects *statics, Class cls)
+{
 	for (id *object = statics->objects; *object; object++) {
-		if (are_protocols)
-			kobjc_protocol_enter((struct kobjc_protocol *)*object);
+		if (cls == kobjc_protocol_class)
+			kobjc_protocol_enter((Protocol *)*object);
 		else
 			(*object)->isa = cls;
 	}
 }
 
-static void complete(const struct waiter *waiter, Class cls)
+static struct waiter *reverse(struct waiter *list)
 {
-	if (waiter->category)
-		kobjc_define_category(waiter->category, cls, waiter->binary);
-	else if (waiter->statics)
-		give_class(waiter->statics, cls);
-	else
-		waiting_subclasses--;
+	struct waiter *reversed = NULL, *next;
+
+	for (; list; list = next) {
+		next = list->next;
+		list->next = reversed;
+		reversed = list;
+	}
+	return reversed;
 }
 
-static void await(const char *name, const struct waiter *model)
+static void await(struct kobjc_batch *batch, const char *name,
+		  const struct waiter *waiter)
 {
 	Class cls = objc_lookUpClass(name);
-	struct waiter *waiter;
+	struct waiter *kept;
 
-	if (cls) {
-		complete(model, cls);
+	if (cls &&
+	    (waiter->statics || kobjc_class_is(cls, KOBJC_INFO_LINKED))) {
+		complete(batch, waiter, cls);
 		return;
 	}
-	waiter = kobjc_must(malloc(sizeof(*waiter)));
-	*waiter = *model;
-	waiter->older = kobjc_dict_set(&waiters, name, waiter);
+	kept = kobjc_must(malloc(sizeof(*kept)));
+	*kept = *waiter;
+	kept->next = kobjc_dict_set(cls ? &unlinked : &absent, name, kept);
 }
 
-void kobjc_await_superclass(Class cls)
+static void retry(struct kobjc_batch *batch, struct waiter *list, Class cls)
 {
-	if (!cls->superclass_name || kobjc_class_is(cls, KOBJC_INFO_LINKED))
-		return;
-	waiting_subclasses++;
-	await(cls->superclass_name, &(struct waiter){});
+	for (struct waiter *next; list; list = next) {
+		next = list->next;
+		await(batch, cls->name, list);
+		free(list);
+	}
 }
 
-void kobjc_await_category(struct objc_category *category,
+static void complete(struct kobjc_batch *batch, const struct waiter *waiter,
+		     Class cls)
+{
+	Class subclass = waiter->subclass;
+
+	if (waiter->statics) {
+		set_isa(waiter->statics, cls);
+	} else if (waiter->category) {
+		kobjc_define_category(batch, waiter->category, cls,
+				      waiter->binary);
+	} else {
+		waiting_subclasses--;
+		kobjc_define_class(batch, subclass, cls, waiter->binary);
+		retry(batch,
+		      reverse(kobjc_dict_set(&unlinked, subclass->name, NULL)),
+		      subclass);
+	}
+}
+
+void kobjc_await_superclass(struct kobjc_batch *batch, Class cls,
+			    const struct kobjc_binary *binary)
+{
+	struct waiter waiter = { .binary = binary, .subclass = cls };
+
+	waiting_subclasses++;
+	if (cls->superclass_name)
+		await(batch, cls->superclass_name, &waiter);
+	else
+		complete(batch, &waiter, NULL);
+}
+
+void kobjc_await_category(struct kobjc_batch *batch,
+			  struct objc_category *category,
 			  const struct kobjc_binary *binary)
 {
 	/* clang lists a file's protocols in a category of no class at all. */
 	kobjc_protocols_enter(category->protocols);
-	await(category->class_name,
-	      &(struct waiter){ .category = category, .binary = binary });
+	await(batch, category->class_name,
+	      &(struct waiter){ .binary = binary, .category = category });
 }
 
 void kobjc_await_statics(struct kobjc_static_objects *statics)
 {
-	await(statics->class_name, &(struct waiter){ .statics = statics });
+	await(NULL, statics->class_name,
+	      &(struct waiter){ .statics = statics });
 }
 
-void kobjc_class_has_come(Class cls)
+/* As on GCC's library, categories that came before their class attach newest first. */
+void kobjc_resolve_waiters(struct kobjc_batch *batch, Class cls)
 {
-	struct waiter *waiter = kobjc_dict_set(&waiters, cls->name, NULL),
-		      *older;
-
-	for (; waiter; waiter = older) {
-		older = waiter->older;
-		complete(waiter, cls);
-		free(waiter);
-	}
+	retry(batch, kobjc_dict_set(&absent, cls->name, NULL), cls);
 }
 
 bool kobjc_superclass_is_awaited(void)

@@ -1,19 +1,20 @@
 /* SPDX-License-Identifier: MIT */
-/* What waits for a class of some name. The caller holds both locks. */
+/* What waits for a class of some name. The caller holds the table lock. */
 #ifndef KOBJC_GNU_LOADER_WAIT_H
 #define KOBJC_GNU_LOADER_WAIT_H
 
-#include "gnu/abi/abi.h"
-#include "gnu/class/binary.h"
+#include "map.h"
 
-/* Each is completed at once if its class is there, or else when that comes. */
-void kobjc_await_superclass(Class cls);
-void kobjc_await_category(struct objc_category *category,
+/* Each is completed at once if it can be, or else when its class has come. */
+void kobjc_await_superclass(struct kobjc_batch *batch, Class cls,
+			    const struct kobjc_binary *binary);
+void kobjc_await_category(struct kobjc_batch *batch,
+			  struct objc_category *category,
 			  const struct kobjc_binary *binary);
 void kobjc_await_statics(struct kobjc_static_objects *statics);
 
-/* Completes what has waited for @cls, newest first. */
-void kobjc_class_has_come(Class cls);
+/* For a class that has just been given its name. */
+void kobjc_resolve_waiters(struct kobjc_batch *batch, Class cls);
 
 bool kobjc_superclass_is_awaited(void);
 

@@ -14,10 +14,9 @@
 #include "gnu/class/selector.h"
 #include "zombie.h"
 
-#define ROOT_INFO (KOBJC_INFO_LINKED | KOBJC_INFO_MESSAGED)
+#define ROOT_INFO (KOBJC_INFO_LINKED | KOBJC_INFO_MAPPED | KOBJC_INFO_MESSAGED)
 
 static struct objc_class metaclass = {
-	.isa = &metaclass,
 	.name = "_Zombie",
 	.info = KOBJC_INFO_META | ROOT_INFO,
 };
@@ -32,6 +31,7 @@ static struct objc_class pattern = {
 void kobjc_start_zombies(void)
 {
 	kobjc_class_prepare(&pattern);
+	metaclass.isa = &metaclass;
 	if (setenv("NSZombieEnabled", "YES", true) ||
 	    unsetenv("NSDeallocateZombies"))
 		kobjc_fatal("out of memory");

@@ -5,6 +5,8 @@
 
 #include "gnu/class/class.h"
 
+KOBJC_EXPORT BOOL protocol_isEqual(Protocol *a, Protocol *b);
+
 #define kobjc_protocol(protocol) (protocol)
 
 /* GCC's API takes any object for a protocol, and checks it. */

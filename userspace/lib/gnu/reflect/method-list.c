@@ -8,15 +8,14 @@
 #include <string.h>
 
 #include "core/base/vector.h"
+#include "core/dispatch/method.h"
 #include "core/kernel/request.h"
 #include "gnu/class/class.h"
-#include "gnu/loader/map.h"
+#include "gnu/loader/define.h"
 #include "gnu/thread/lock.h"
 #include "method-list.h"
 
 #define METHODS_PER_LIST 32
-/* In a class with more, a request costs less than comparing their names. */
-#define MAX_COMPARED 512
 
 /* The kernel must know of a method before anyone can change it. */
 static void require_realized(Class cls)
@@ -25,7 +24,7 @@ static void require_realized(Class cls)
 
 	if (kobjc_class_is(kobjc_nonmeta(cls), KOBJC_INFO_MESSAGED))
 		return;
-	kobjc_prepare_request(cls, NULL);
+	kobjc_require_mapped(cls);
 	kobjc_request_or_die(GET_CLASS, &request, "realize a class");
 }
 
@@ -48,24 +47,6 @@ KOBJC_EXPORT Method *class_copyMethodList(Class cls, unsigned int *count)
 	return (Method *)kobjc_vector_finish(&result, count);
 }
 
-enum presence { ABSENT, PRESENT, UNKNOWN };
-
-static enum presence find_own(Class cls, const char *name)
-{
-	int compared = 0;
-
-	for (struct kobjc_method_list *list = cls->methods; list;
-	     list = list->next) {
-		compared += list->count;
-		if (compared > MAX_COMPARED)
-			return UNKNOWN;
-		for (int i = 0; i < list->count; i++)
-			if (!strcmp(list->methods[i].name, name))
-				return PRESENT;
-	}
-	return ABSENT;
-}
-
 /* The newest list of @cls, which has room for one more. */
 static struct kobjc_method_list *open_list(Class cls)
 {
@@ -81,46 +62,28 @@ static struct kobjc_method_list *open_list(Class cls)
 	return list;
 }
 
-/* Returns false if @cls has such a method, or if the kernel refuses. */
-static bool add_now(Class cls, SEL sel, Method method)
+/* Takes over @types if it succeeds. */
+static bool add_method(Class cls, const char *name, IMP imp, char *types)
 {
 	struct kobjc_add_method request = {
 		.cls = kobjc_address(cls),
-		.imp = (uintptr_t)method->imp,
-		.method = kobjc_address(method),
+		.selector = kobjc_address(name),
+		.imp = (uintptr_t)imp,
 	};
-
-	kobjc_map_queued();
-	if (!kobjc_name_is_unique(sel->name))
-		kobjc_selector_make_unique(sel);
-	request.selector = kobjc_address(sel->name);
-	return !kobjc_warn_on(kobjc_request(ADD_METHOD, &request),
-			      &request.header, "add a method") &&
-	       !request.existing;
-}
-
-/* Takes over @types if it succeeds. The name of @typed lasts for good. */
-static bool add_method(Class cls, SEL typed, IMP imp, char *types)
-{
 	struct kobjc_method_list *list;
-	enum presence presence;
 	Method method;
 
 	KOBJC_HOLD(kobjc_table_lock);
-	kobjc_require_ancestors(cls);
-	presence = find_own(cls, typed->name);
-	if (presence == PRESENT)
-		return false;
 	list = open_list(cls);
 	method = &list->methods[list->count];
-	*method = (struct objc_method){ typed->name, types, imp };
-
-	if (!kobjc_class_is(kobjc_nonmeta(cls), KOBJC_INFO_CACHED) &&
-	    presence == ABSENT)
-		kobjc_queue_method(cls, method);
-	else if (!add_now(cls, typed, method))
+	*method = (struct objc_method){ name, types, imp };
+	request.method = kobjc_address(method);
+	if (!kobjc_add_method(&request) || request.existing)
 		return false;
+
 	list->count++;
+	if (kobjc_class_is(cls, KOBJC_INFO_META))
+		kobjc_note_class_method(cls, method);
 	return true;
 }
 
@@ -130,9 +93,11 @@ BOOL class_addMethod(Class cls, SEL sel, IMP imp, const char *types)
 
 	if (!cls || !sel || !imp || !types || !*types)
 		return false;
+
+	kobjc_require_mapped(cls);
+	sel = sel_registerTypedName(sel_getName(sel), types);
 	copy = kobjc_must(strdup(types));
-	if (add_method(cls, sel_registerTypedName(sel_getName(sel), types), imp,
-		       copy))
+	if (add_method(cls, sel->name, imp, copy))
 		return true;
 	free(copy);
 	return false;

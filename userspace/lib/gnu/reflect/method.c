@@ -4,10 +4,9 @@
  * method has. The Method repeats it, so that reading one costs no request.
  */
 
-#include "core/base/report.h"
-#include "core/kernel/request.h"
+#include "core/dispatch/method.h"
 #include "front-end.h"
-#include "gnu/loader/map.h"
+#include "gnu/class/selector.h"
 #include "gnu/send/lookup.h"
 #include "gnu/thread/lock.h"
 #include "method-list.h"
@@ -37,17 +36,11 @@ KOBJC_EXPORT Method class_getClassMethod(Class cls, SEL sel)
 /* The caller holds the table lock. Returns the IMP that @method had. */
 static IMP change_imp(uint32_t how, Method method, Method other, IMP imp)
 {
-	struct kobjc_method_imp request = {
-		.header.flags = how,
-		.method = kobjc_address(method),
-		.other = kobjc_address(other),
-		.imp = (uintptr_t)imp,
-	};
+	IMP previous =
+		(IMP)kobjc_change_imp(how, method, other, (uintptr_t)imp);
 
-	kobjc_map_queued();
-	kobjc_request_or_die(METHOD_IMP, &request, "change a method's IMP");
 	__atomic_store_n(&method->imp, imp, __ATOMIC_RELEASE);
-	return (IMP)request.imp;
+	return previous;
 }
 
 KOBJC_EXPORT IMP method_setImplementation(Method method, IMP imp)

@@ -7,7 +7,6 @@
 #include "core/base/report.h"
 #include "core/kernel/request.h"
 #include "gnu/class/class.h"
-#include "gnu/loader/map.h"
 #include "gnu/loader/wait.h"
 #include "gnu/thread/lock.h"
 #include "method-list.h"
@@ -56,7 +55,7 @@ static void follow_mock(Class meta, Class mock)
 		.superclass = kobjc_address(mock),
 	};
 
-	kobjc_prepare_request(mock, NULL);
+	kobjc_require_mapped(mock);
 	if (!kobjc_warn_on(kobjc_request(SET_SUPERCLASS, &request),
 			   &request.header, "inherit from a metaclass"))
 		meta->superclass = mock;
@@ -75,7 +74,8 @@ KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
 	if (!name || objc_getClass(name) ||
 	    (superclass && kobjc_class_is(superclass, KOBJC_INFO_CONSTRUCTING)))
 		return NULL;
-	kobjc_prepare_request(superclass ?: kobjc_object_class, NULL);
+	if (superclass)
+		kobjc_require_mapped(superclass);
 
 	if (superclass && superclass->isa->instance_size > (long)class_size)
 		class_size = superclass->isa->instance_size;
@@ -88,7 +88,7 @@ KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
 	meta->name = cls->name;
 	meta->instance_size = (long)class_size;
 	kobjc_class_prepare(cls);
-	kobjc_class_set_superclass(cls, superclass);
+	kobjc_class_link(cls, superclass);
 
 	request.cls = kobjc_address(cls);
 	request.metaclass = kobjc_address(meta);
@@ -97,6 +97,7 @@ KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
 		free_pair(cls);
 		return NULL;
 	}
+	kobjc_class_mark_pair(cls, KOBJC_INFO_MAPPED);
 	if (superclass && superclass->isa != superclass->peer)
 		follow_mock(meta, superclass->isa);
 	return cls;
@@ -112,8 +113,8 @@ static bool is_under_construction(Class cls)
 KOBJC_EXPORT void objc_registerClassPair(Class cls)
 {
 	struct kobjc_register_pair request = { .cls = kobjc_address(cls) };
+	struct kobjc_batch batch = {};
 
-	KOBJC_HOLD_RUNTIME(true);
 	KOBJC_HOLD(kobjc_table_lock);
 	if (!is_under_construction(cls) || objc_lookUpClass(cls->name))
 		return;
@@ -126,7 +127,8 @@ KOBJC_EXPORT void objc_registerClassPair(Class cls)
 	kobjc_class_unmark(cls, KOBJC_INFO_CONSTRUCTING);
 	kobjc_class_unmark(cls->isa, KOBJC_INFO_CONSTRUCTING);
 	kobjc_class_take_name(cls);
-	kobjc_class_has_come(cls);
+	kobjc_resolve_waiters(&batch, cls);
+	kobjc_batch_send(&batch);
 }
 
 /* A class that has been registered stays for good. */
@@ -136,7 +138,6 @@ KOBJC_EXPORT void objc_disposeClassPair(Class cls)
 
 	if (!is_under_construction(cls))
 		return;
-	kobjc_prepare_request(cls, NULL);
 	kobjc_request_or_die(DISPOSE_PAIR, &request, "dispose of a class");
 	free_pair(cls);
 }

@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* The miss path, and every other search for a method. */
+/*
+ * The miss path, and every other search for a method. For a class that is
+ * initialized, a miss takes no lock and allocates nothing, so it is safe in a
+ * signal handler.
+ */
 
 #include <errno.h>
+#include <sys/single_threaded.h>
 
 #include "core/dispatch/initialize.h"
 #include "core/dispatch/offer.h"
@@ -10,84 +15,78 @@
 #include "core/kernel/request.h"
 #include "core/sidetable/zombie.h"
 #include "gnu/class/class.h"
-#include "gnu/loader/map.h"
+#include "gnu/class/selector.h"
 #include "gnu/thread/lock.h"
 #include "lookup.h"
 
-static struct kobjc_lookup request_for(Class cls, SEL sel, uint32_t flags)
+static struct kobjc_lookup request_for(Class cls, uintptr_t key, uint32_t flags)
 {
+	kobjc_require_mapped(cls);
 	return (struct kobjc_lookup){
 		.header.flags = flags,
 		.cls = kobjc_address(cls),
-		.selector = kobjc_prepare_request(cls, sel),
+		.selector = key,
 		/* Here resolvers are asked at every failure, cached or not. */
 		.resolvers_tried = KOBJC_RESOLVERS_ALL,
 	};
 }
 
-/* A class is given a table only once it is initialized. */
-static bool is_initialized(Class cls)
+static void unlock_runtime(const int *depth)
 {
-	return kobjc_class_table(cls)->mask ||
-	       kobjc_class_table(cls->peer)->mask;
-}
-
-static void mark_messaged(Class cls)
-{
-	if (kobjc_class_is(cls, KOBJC_INFO_MESSAGED))
-		return;
-
-	KOBJC_HOLD(kobjc_table_lock);
-	kobjc_class_mark_chain(cls, KOBJC_INFO_MESSAGED);
-}
-
-/* From here on a change must reach the kernel at once, as must any before it. */
-void kobjc_take_table(void *half, const struct kobjc_table *table)
-{
-	Class cls = kobjc_nonmeta(half);
-
-	if (!kobjc_class_is(cls, KOBJC_INFO_CACHED)) {
-		KOBJC_HOLD(kobjc_table_lock);
-		kobjc_map_queued();
-		kobjc_class_mark_chain(cls, KOBJC_INFO_CACHED);
-	}
-	kobjc_class_set_table(half, table);
+	if (*depth > 0)
+		objc_mutex_unlock(__objc_runtime_mutex);
 }
 
 /*
- * The mutex comes before the request. The kernel may choose this thread to run
- * a +initialize, and others would wait for it while they hold the mutex.
+ * The kernel may start a +initialize only for the holder of the runtime mutex, or
+ * else the holder could come to wait for it. The holder may also run that same
+ * +initialize, so a thread that waits for the mutex keeps asking.
  */
-static uintptr_t ask(Class cls, SEL sel, uint32_t flags)
+static void run_initializers(struct kobjc_lookup *request)
 {
-	struct kobjc_lookup request;
+	__attribute__((cleanup(unlock_runtime)))
+	const int depth = kobjc_mutex_lock_briefly(__objc_runtime_mutex);
 
-	KOBJC_HOLD_RUNTIME(!is_initialized(cls));
-	request = request_for(cls, sel, KOBJC_LOOKUP_INITIALIZE | flags);
-
-	for (;;) {
-		kobjc_search(&request);
-		mark_messaged(kobjc_nonmeta(cls));
-		if (request.action != KOBJC_ACTION_INITIALIZE)
-			return request.imp;
-		kobjc_call_initialize(&request, sel_registerName("initialize"));
-		/* It may have opened a bundle. */
-		kobjc_prepare_request(cls, NULL);
+	if (request->header.flags & KOBJC_LOOKUP_NO_START) {
+		if (depth > 0)
+			request->header.flags &= ~KOBJC_LOOKUP_NO_START;
+		kobjc_search(request);
 	}
+	while (depth > 0 && request->action == KOBJC_ACTION_INITIALIZE) {
+		kobjc_call_initialize(request, sel_registerName("initialize"));
+		kobjc_search(request);
+	}
+}
+
+static uintptr_t ask(Class cls, uintptr_t key, uint32_t flags)
+{
+	struct kobjc_lookup request =
+		request_for(cls, key, KOBJC_LOOKUP_INITIALIZE | flags);
+
+	if (!__libc_single_threaded &&
+	    !kobjc_mutex_is_mine(__objc_runtime_mutex))
+		request.header.flags |= KOBJC_LOOKUP_NO_START;
+	kobjc_search(&request);
+
+	for (cls = kobjc_nonmeta(cls);
+	     cls && !kobjc_class_is(cls, KOBJC_INFO_MESSAGED);
+	     cls = cls->superclass)
+		kobjc_class_mark(cls, KOBJC_INFO_MESSAGED);
+
+	while (request.action == KOBJC_ACTION_INITIALIZE)
+		run_initializers(&request);
+	return request.imp;
 }
 
 static IMP find_in_kernel_chain(Class cls, SEL sel, uint32_t flags)
 {
-	uintptr_t key = kobjc_address(kobjc_selector_name(sel)), imp;
+	uintptr_t key = kobjc_selector_key(sel), imp;
 
-	if (!kobjc_probe_answer(kobjc_class_table(cls), key, &imp)) {
+	if (!kobjc_probe_answer(kobjc_class_table(cls), key, &imp) &&
+	    !kobjc_probe_answer(kobjc_private_table(cls), key, &imp)) {
 		int saved_errno = errno;
 
-		/* This send may be the first use of its selector. */
-		key = kobjc_prepare_request(cls, sel);
-		if (!kobjc_probe_answer(kobjc_class_table(cls), key, &imp) &&
-		    !kobjc_probe_answer(kobjc_private_table(cls), key, &imp))
-			imp = ask(cls, sel, flags);
+		imp = ask(cls, key, flags);
 		errno = saved_errno;
 	}
 	return imp > KOBJC_FORWARD_MARKER ? (IMP)imp : NULL;
@@ -120,7 +119,7 @@ IMP kobjc_find_imp_to_send(Class cls, SEL sel)
 static Method find_method_in_kernel_chain(Class cls, SEL sel)
 {
 	struct kobjc_lookup request =
-		request_for(cls, sel, KOBJC_LOOKUP_METHOD);
+		request_for(cls, kobjc_selector_key(sel), KOBJC_LOOKUP_METHOD);
 
 	kobjc_search(&request);
 	return kobjc_pointer(request.method);
@@ -137,11 +136,10 @@ Method kobjc_find_method(Class cls, SEL sel)
 
 bool kobjc_resolve(id subject, Class cls, SEL sel)
 {
-	static struct objc_selector resolvers[] = {
-		{ .name = "resolveInstanceMethod:" },
-		{ .name = "resolveClassMethod:" },
-	};
-	SEL resolver = &resolvers[kobjc_class_is(cls, KOBJC_INFO_META)];
+	SEL resolver =
+		&kobjc_own_selectors[kobjc_class_is(cls, KOBJC_INFO_META) ?
+					     KOBJC_SEL_RESOLVE_CLASS_METHOD :
+					     KOBJC_SEL_RESOLVE_INSTANCE_METHOD];
 	/* A mock may have given it the metaclass of another. */
 	Class receiver = subject && kobjc_class_is(cls, KOBJC_INFO_META) &&
 					 kobjc_class_is((Class)subject,

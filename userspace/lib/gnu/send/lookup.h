@@ -5,9 +5,6 @@
 
 #include "gnu/abi/abi.h"
 
-/* Stores a table that the kernel has offered for a class or a metaclass. */
-void kobjc_take_table(void *half, const struct kobjc_table *table);
-
 /* The method that a message would run, or NULL. Sends +initialize first. */
 IMP kobjc_find_imp(Class cls, SEL sel);
 /* The same, for a caller that goes on to send it. A trace shows only these. */

@@ -5,7 +5,10 @@
  */
 
 #include <assert.h>
+#include <ctype.h>
+#include <string.h>
 
+#include "common/encoding/encoding.h"
 #include "forward.h"
 #include "gnu/class/class.h"
 #include "lookup.h"
@@ -25,10 +28,37 @@ static_assert(sizeof(struct kobjc_bucket) == BUCKET_SIZE, "");
 static_assert(SUPER_SELF == offsetof(struct objc_super, self), "");
 static_assert(SUPER_CLASS == offsetof(struct objc_super, superclass), "");
 
-/* The first argument is nil, or else the address of a returned structure. */
-KOBJC_EXPORT id nil_method(id first_argument)
+/* In trampoline.S. It clears the registers in which a result can be returned. */
+id nil_method(id self, SEL sel, ...);
+
+/* On x86-64 these results go on the x87 stack, where no other may leave one. */
+static long double nil_long_double(void)
 {
-	return first_argument;
+	return 0;
+}
+
+static _Complex long double nil_complex_long_double(void)
+{
+	return 0;
+}
+
+static IMP method_of_nil(SEL sel)
+{
+	const char *type = sel && sel->types ? sel->types : "";
+
+	if (*type == '@' || *type == 'v')
+		return nil_method;
+
+	type = objc_skip_type_qualifiers(type);
+	if (!strncmp(type, "jD", 2))
+		return (IMP)(void *)nil_complex_long_double;
+	/* A structure that holds nothing but one long double is returned as that. */
+	while (*type == '{' || (!strncmp(type, "[1", 2) && !isdigit(type[2])))
+		type = *type == '[' ? type + 2 : (strchr(type, '=') ?: "=") + 1;
+	if (*type == 'D' &&
+	    strchr(KOBJC_DIGITS "@", type[1 + strspn(type + 1, "}]")]))
+		return (IMP)(void *)nil_long_double;
+	return nil_method;
 }
 
 /* @receiver is for the forwarding hook, which may be told none. */
@@ -50,14 +80,14 @@ __attribute__((noinline)) static IMP look_up_slowly(id receiver, SEL sel,
 IMP kobjc_msg_lookup(id receiver, SEL sel)
 {
 	if (!receiver)
-		return (IMP)(void *)nil_method;
+		return method_of_nil(sel);
 	return look_up_slowly(receiver, sel, receiver->isa, true);
 }
 
 IMP kobjc_msg_lookup_super(const struct objc_super *super, SEL sel)
 {
 	if (!super->self)
-		return (IMP)(void *)nil_method;
+		return method_of_nil(sel);
 	return look_up_slowly(NULL, sel, super->superclass, true);
 }
 

@@ -14,15 +14,15 @@
  */
 void *kobjc_forward(id receiver, SEL sel, void *arguments)
 {
-	static struct objc_selector forward = { .name = "forward::" };
-	static struct objc_selector refuse = { .name = "doesNotRecognize:" };
+	SEL forward = &kobjc_own_selectors[KOBJC_SEL_FORWARD];
+	SEL refuse = &kobjc_own_selectors[KOBJC_SEL_DOES_NOT_RECOGNIZE];
 	Class cls = receiver->isa;
-	IMP imp = kobjc_find_optional_imp(cls, &forward);
+	IMP imp = kobjc_find_optional_imp(cls, forward);
 
 	if (imp)
-		return imp(receiver, &forward, sel, arguments);
+		return imp(receiver, forward, sel, arguments);
 
-	imp = kobjc_find_optional_imp(cls, &refuse);
+	imp = kobjc_find_optional_imp(cls, refuse);
 	if (!imp) {
 		kobjc_report("%c[%s %s]: unrecognized selector sent to %p",
 			     kobjc_class_is(cls, KOBJC_INFO_META) ? '+' : '-',
@@ -30,6 +30,6 @@ void *kobjc_forward(id receiver, SEL sel, void *arguments)
 		kobjc_report_backtrace(__builtin_return_address(0));
 		abort();
 	}
-	imp(receiver, &refuse, sel);
+	imp(receiver, refuse, sel);
 	return NULL;
 }

@@ -7,26 +7,14 @@
 #include "mutex.h"
 
 /*
- * The runtime mutex. +load and +initialize run under it, so that only one runs
- * at a time, as programs built for GCC's runtime expect. It is recursive.
+ * The runtime mutex. Each +initialize runs under it, so that only one runs at a
+ * time, as programs built for GCC's runtime expect. It is recursive.
  */
 KOBJC_EXPORT extern struct objc_mutex *__objc_runtime_mutex;
 
-static inline void kobjc_unlock_runtime(const int *depth)
-{
-	if (*depth > 0)
-		objc_mutex_unlock(__objc_runtime_mutex);
-}
-
-/* Holds the runtime mutex, if it is @needed, to the end of the block. */
-#define KOBJC_HOLD_RUNTIME(needed)                             \
-	__attribute__((cleanup(kobjc_unlock_runtime), unused)) \
-	const int runtime_depth =                              \
-		(needed) ? objc_mutex_lock(__objc_runtime_mutex) : 0
-
 /*
  * The table lock. It guards writes to the library's tables and to classes. The
- * program's code never runs under it, and a fork waits for it.
+ * program's code and the dynamic loader never run under it; a fork waits for it.
  */
 extern pthread_mutex_t kobjc_table_lock;
 

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "core/base/report.h"
 #include "mutex.h"
@@ -17,7 +18,7 @@ void *objc_thread_id(void)
 	return (void *)pthread_self();
 }
 
-static bool is_mine(const struct objc_mutex *mutex)
+bool kobjc_mutex_is_mine(const struct objc_mutex *mutex)
 {
 	return __atomic_load_n(&mutex->owner, __ATOMIC_RELAXED) ==
 	       objc_thread_id();
@@ -43,7 +44,7 @@ static int acquire(struct objc_mutex *mutex, int (*lock)(pthread_mutex_t *))
 {
 	if (!mutex)
 		return -1;
-	if (is_mine(mutex))
+	if (kobjc_mutex_is_mine(mutex))
 		return ++mutex->depth;
 	return lock(mutex->backend) ? -1 : set_owner(mutex, objc_thread_id());
 }
@@ -53,6 +54,22 @@ int objc_mutex_lock(struct objc_mutex *mutex)
 	return acquire(mutex, pthread_mutex_lock);
 }
 
+static int lock_briefly(pthread_mutex_t *backend)
+{
+	const long second = 1000000000, patience = second / 20;
+	struct timespec deadline;
+
+	clock_gettime(CLOCK_REALTIME, &deadline);
+	deadline.tv_sec += (deadline.tv_nsec + patience) / second;
+	deadline.tv_nsec = (deadline.tv_nsec + patience) % second;
+	return pthread_mutex_timedlock(backend, &deadline);
+}
+
+int kobjc_mutex_lock_briefly(struct objc_mutex *mutex)
+{
+	return acquire(mutex, lock_briefly);
+}
+
 KOBJC_EXPORT int objc_mutex_trylock(struct objc_mutex *mutex)
 {
 	return acquire(mutex, pthread_mutex_trylock);
@@ -60,7 +77,7 @@ KOBJC_EXPORT int objc_mutex_trylock(struct objc_mutex *mutex)
 
 int objc_mutex_unlock(struct objc_mutex *mutex)
 {
-	if (!mutex || !is_mine(mutex))
+	if (!mutex || !kobjc_mutex_is_mine(mutex))
 		return -1;
 	if (mutex->depth > 1)
 		return --mutex->depth;
@@ -117,7 +134,8 @@ KOBJC_EXPORT int objc_condition_deallocate(struct objc_condition *condition)
 KOBJC_EXPORT int objc_condition_wait(struct objc_condition *condition,
 				     struct objc_mutex *mutex)
 {
-	if (!condition || !mutex || !is_mine(mutex) || mutex->depth > 1)
+	if (!condition || !mutex || !kobjc_mutex_is_mine(mutex) ||
+	    mutex->depth > 1)
 		return -1;
 	set_owner(mutex, NULL);
 	pthread_cond_wait(condition->backend, mutex->backend);

@@ -34,3 +34,9 @@
 	.globl	kobjc_forward_stret_trampoline
 	.hidden	kobjc_forward_stret_trampoline
 	.set	kobjc_forward_stret_trampoline, kobjc_forward_trampoline
+
+/* The receiver in x0 is nil already. */
+	exported nil_method
+	clear_result
+	ret
+	end	nil_method

@@ -56,3 +56,12 @@
 
 	trampoline kobjc_forward_trampoline, 0
 	trampoline kobjc_forward_stret_trampoline, 1
+
+/* The first argument is nil, or else the address of a returned structure. */
+	exported nil_method
+	mov	%rdi, %rax
+	xor	%edx, %edx
+	xorps	%xmm0, %xmm0
+	xorps	%xmm1, %xmm1
+	ret
+	end	nil_method
