@@ -62,3 +62,14 @@ compare_programs() {
 		done
 	done
 }
+
+# check_programs COMPILER/NAME...: a case for each program, which checks ours alone.
+check_programs() {
+	local name
+
+	for name; do
+		eval "test_${name#*/}_from_${name%/*}() {
+			LD_LIBRARY_PATH=\$gnu_directory \"\$programs/$name\"
+		}"
+	done
+}

@@ -47,6 +47,15 @@ $(GNU_TESTS)/libcxx.so: tests/gnu/exceptions-cxx.cc
 
 $(eval $(call gnu_test,gcc,address-space,root.m address-space.m))
 $(eval $(call gnu_test,gcc,beyond,root.m beyond.m))
+$(eval $(call gnu_test,gcc,sequences,sequences.c))
+$(eval $(call gnu_test,gcc,loading,loading.c))
+$(eval $(call gnu_test,gcc,signals,root.m signals.m))
+$(eval $(call gnu_test,gcc,waits,root.m waits.m))
+$(eval $(call gnu_test,gcc,data-names,../runtime/data-names.m))
+$(eval $(call gnu_test,gcc,libdata-names-bundle.so,../runtime/data-names-bundle.m,-shared -fPIC))
+$(eval $(call gnu_test,gcc,results,root.m results.m,-lm))
+$(eval $(call gnu_test,clang,results,root.m results.m,-lm -O0 \
+	$(if $(filter x86_64,$(ARCH)),-fbasic-block-sections=all)))
 $(eval $(call gnu_test,gcc,hand-overs,root.m hand-overs.m,-fsanitize=thread))
 $(eval $(call gnu_test,gcc,malformed,malformed.c))
 $(eval $(call gnu_test,gcc,foundation,foundation.m,$(GNUSTEP_FLAGS)))
@@ -73,6 +82,29 @@ $(GNU_OPENERS): tests/gnu/opener.c | $(GNU_LIBRARY) $(LIB_FILES)
 	$(Q)$(CC) $(WARNINGS) -o $@ $< -Wl,--no-as-needed,-rpath,$(B)/lib \
 		$(foreach name,$(subst -, ,$(@F)),$(opener_library-$(name)))
 
+# $(call startup_library,NAME,CLASS,OTHER CLASS,SOURCES AND FLAGS)
+startup_library = $(gnu_cc-gcc) -shared -fPIC -o $(@D)/lib$(1).so -DNAME=$(2) -DOTHER=$(3) \
+	tests/gnu/startup/library.m -L$(@D) -Wl,--no-as-needed $(4)
+startup_program = $(CC) $(GNU_TEST_FLAGS) -o $(@D)/$(1) tests/gnu/startup/main.c -L$(@D) \
+	-Wl,--no-as-needed,--enable-new-dtags,-rpath,$(@D) $(2)
+
+$(GNU_TESTS)/startup/main: $(wildcard tests/gnu/startup/*)
+	$(call say,OBJC)
+	@mkdir -p $(@D)
+	$(Q)$(call startup_library,underlinked,Underlinked,Object)
+	$(Q)$(call startup_library,plain,Plain,Object,-lobjc)
+	$(Q)$(call startup_library,slow,Slow,Object,tests/gnu/startup/slow.m -lobjc)
+	$(Q)$(call startup_library,egg,Egg,Hen,-lobjc)
+	$(Q)$(call startup_library,hen,Hen,Egg,-lobjc -legg -Wl$(comma)-rpath$(comma)$(@D))
+	$(Q)$(call startup_library,egg,Egg,Hen,-lobjc -lhen -Wl$(comma)-rpath$(comma)$(@D))
+	$(Q)$(CC) -shared -fPIC -o $(@D)/liblaunch.so tests/gnu/startup/launch.c
+	$(Q)$(CC) -shared -fPIC -o $(@D)/libtls.so tests/gnu/startup/tls.c
+	$(Q)$(call startup_program,main-underlinked,-lobjc -lunderlinked)
+	$(Q)$(call startup_program,main-cycle,-lhen)
+	$(Q)$(call startup_program,main-launch,-lplain -llaunch)
+	$(Q)$(call startup_program,main)
+tests/gnu/startup.sh: | $(GNU_TESTS)/startup/main
+
 $(GNU_TESTS)/archive.zip: tests/gnu/make-archives.sh
 	$(call say,GEN)
 	$(Q)$< $(@D)
@@ -85,7 +117,7 @@ tests/gnu/debian.sh tests/gnu/address-space.sh: | $(GNU_TESTS)/archive.zip
 tests/gnu/address-space.sh: | $(GNU_TESTS)/gcc/address-space
 
 TESTS_UML += $(addprefix tests/gnu/,runtime.sh threaded.sh foundation.sh debian.sh failures.sh \
-	address-space.sh)
+	address-space.sh startup.sh)
 TESTS_QEMU += tests/gnu/threaded.sh tests/gnu/sanitizer.sh
 TESTS_TRACING += tests/gnu/foundation.sh
 TESTS_HOST += $(addprefix tests/gnu/,exports.sh choice.sh)

@@ -33,4 +33,6 @@ test_what_goes_wrong_on_the_other_library() {
 	kobjc-run --gnu "$programs/gcc/beyond"
 }
 
+check_programs gcc/{data-names,loading,results} clang/results
+
 run_cases

@@ -83,7 +83,8 @@ static void name_taken_meanwhile_gives_a_notice(struct kunit *test)
 	EXPECT_TEXT(fake_text(fake.reply.get_class.info.cls), "Compiled");
 }
 
-static void disposal_gives_back_all_but_selectors_and_a_cache(struct kunit *test)
+static void
+disposal_gives_back_all_but_selectors_and_a_cache(struct kunit *test)
 {
 	unsigned long bytes;
 	int round;

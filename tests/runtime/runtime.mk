@@ -70,3 +70,6 @@ TESTS_DEBUG += $(foreach name,changes fork model pairs plugins waiting, \
 	$(call test_file,runtime/$(name),O2))
 
 include tests/runtime/linking/linking.mk
+
+$(call test_library,runtime/data-names-bundle,data-names-bundle.m)
+$(call runtime_test,data-names,data-names.m,,data-names-bundle)

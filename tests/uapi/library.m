@@ -116,15 +116,17 @@ static void name_class_too_long(void)
 	CHECK(!make_class(cls, long_name(MAX_NAME + 1, 0)));
 }
 
-static void name_selector_too_long(void)
+static void name_method_too_long(void)
 {
-	sel_registerName(long_name(MAX_NAME + 1, 0));
+	CHECK(!class_addMethod(objc_getClass("Top"),
+			       sel_registerName(long_name(MAX_NAME + 1, 0)),
+			       (IMP)name_class_too_long, "v@:"));
 }
 
 TEST(names)
 {
 	CHECK_WARNS(name_class_too_long, "limit of 4096 bytes in a name");
-	CHECK_FATAL(name_selector_too_long, "limit of 4096 bytes in a name");
+	CHECK_WARNS(name_method_too_long, "limit of 4096 bytes in a name");
 }
 
 TEST(selector_names_are_in_the_arena_alone)

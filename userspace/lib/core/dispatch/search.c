@@ -117,18 +117,18 @@ uintptr_t kobjc_subject_of(const void *sel)
 	return kobjc_selector_is_kept(sel) ? KOBJC_CHANGED_ALL : (uintptr_t)sel;
 }
 
-/* Whether the answer holds for every thread, and yet the table does not have it. */
+/* Whether the answer holds for every thread, and yet will never be in the table. */
 static bool is_left_out_of_table(const struct kobjc_lookup *reply)
 {
 	bool own = reply->header.flags & KOBJC_LOOKUP_OWN;
-	uintptr_t imp;
+	uintptr_t key = reply->selector | (own ? KOBJC_BUCKET_OWN : 0), imp;
 
-	return reply->table && !(reply->header.status & KOBJC_STATUS_TRACED) &&
-	       (reply->action == KOBJC_ACTION_FOUND ||
-		reply->action == KOBJC_ACTION_FORWARD) &&
-	       !kobjc_probe_answer(
-		       kobjc_pointer(reply->table),
-		       reply->selector | (own ? KOBJC_BUCKET_OWN : 0), &imp);
+	if (!reply->table || reply->header.status & ~KOBJC_STATUS_NOTICES)
+		return false;
+	if (reply->action == KOBJC_ACTION_FOUND)
+		return kobjc_selector_is_kept(kobjc_pointer(reply->selector));
+	return reply->action == KOBJC_ACTION_FORWARD &&
+	       !kobjc_probe_answer(kobjc_pointer(reply->table), key, &imp);
 }
 
 /* No table has a kept selector, and one has only so many failures. */

@@ -45,13 +45,6 @@ static struct kobjc_dict declarations = { .flags = KOBJC_DICT_TEXT };
 /* Lists that are not in the declarations yet. */
 static struct kobjc_vector method_lists, description_lists;
 
-void kobjc_register_own_selectors(void)
-{
-	for (int i = 0; i < KOBJC_OWN_SELECTORS; i++)
-		kobjc_own_selectors[i].name =
-			kobjc_selector_named(kobjc_own_selectors[i].name);
-}
-
 static SEL find_types(const struct variant *variant, const char *types)
 {
 	for (; variant; variant = variant->older)
@@ -89,7 +82,7 @@ static void add_variant(struct kobjc_dict *dict, struct variant *newest,
 static void enter(struct objc_selector *sel, const char *name,
 		  struct variant *newest)
 {
-	__atomic_store_n(&sel->name, name, __ATOMIC_RELEASE);
+	kobjc_selector_set_name(sel, name);
 	add_variant(&selectors, newest, sel);
 }
 

@@ -20,10 +20,8 @@ enum kobjc_own_selector {
 	KOBJC_OWN_SELECTORS
 };
 
-extern struct objc_selector kobjc_own_selectors[KOBJC_OWN_SELECTORS];
-
-/* Part of starting the runtime. It takes no lock. */
-void kobjc_register_own_selectors(void);
+/* It ends as a compiled table does. */
+extern struct objc_selector kobjc_own_selectors[KOBJC_OWN_SELECTORS + 1];
 
 KOBJC_EXPORT SEL sel_registerName(const char *name);
 KOBJC_EXPORT SEL sel_registerTypedName(const char *name, const char *types);
@@ -34,6 +32,13 @@ KOBJC_EXPORT const char *sel_getName(SEL sel);
  * has, and then its selectors still have their names as compiled.
  */
 uintptr_t kobjc_selector_key(SEL sel);
+
+/* Gives a compiled selector the only copy of its name. */
+static inline void kobjc_selector_set_name(struct objc_selector *sel,
+					   const char *name)
+{
+	__atomic_store_n(&sel->name, name, __ATOMIC_RELEASE);
+}
 
 /* The caller of the rest holds the table lock. */
 

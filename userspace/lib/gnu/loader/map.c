@@ -5,10 +5,15 @@
 #include <string.h>
 
 #include "core/base/options.h"
+#include "core/kernel/arena.h"
 #include "core/kernel/request.h"
 #include "core/kernel/selector.h"
+#include "core/kernel/startup.h"
 #include "gnu/class/class.h"
 #include "map.h"
+
+/* From before there was a runtime, under the lock of starting one. */
+static struct kobjc_vector early_batches;
 
 /* What has waited for a class may be from another binary than that class. */
 static void switch_to(struct kobjc_batch *batch,
@@ -130,22 +135,21 @@ static void map_image(const struct kobjc_batch *batch, const char **names)
 	kobjc_prefer_kept_selectors(names, image.selector_ref_count);
 }
 
-void kobjc_batch_send(struct kobjc_batch *batch)
+static void send(const struct kobjc_batch *batch,
+		 void (*name_selector)(struct objc_selector *sel,
+				       const char *name))
 {
 	struct objc_selector **selectors =
 		(struct objc_selector **)batch->selectors.items;
 	unsigned int count = batch->selectors.count;
-	const char **names;
+	const char **names =
+		(const char **)kobjc_must(calloc(count + 1, sizeof(*names)));
 
-	if (!count && !batch->class_count && !batch->category_count)
-		return;
-
-	names = (const char **)kobjc_must(calloc(count + 1, sizeof(*names)));
 	for (unsigned int i = 0; i < count; i++)
 		names[i] = selectors[i]->name;
 	map_image(batch, names);
 	for (unsigned int i = 0; i < count; i++)
-		kobjc_selector_enter_new(selectors[i], names[i]);
+		name_selector(selectors[i], names[i]);
 	for (uint32_t i = 0; i < batch->class_count; i++)
 		kobjc_class_mark_pair(kobjc_pointer(batch->classes[i].cls),
 				      KOBJC_INFO_MAPPED);
@@ -155,5 +159,38 @@ void kobjc_batch_send(struct kobjc_batch *batch)
 	free((void *)batch->nonlazy_classes.items);
 	free(batch->classes);
 	free(batch->categories);
+}
+
+/* Returns false if there is a runtime to send it to. */
+static bool keep_for_startup(const struct kobjc_batch *batch)
+{
+	bool is_early;
+
+	kobjc_startup_lock();
+	is_early = !kobjc_arena_exists();
+	if (is_early)
+		kobjc_vector_add(&early_batches,
+				 memcpy(kobjc_must(malloc(sizeof(*batch))),
+					batch, sizeof(*batch)));
+	kobjc_startup_unlock();
+	return is_early;
+}
+
+void kobjc_batch_send(struct kobjc_batch *batch)
+{
+	if (!batch->selectors.count && !batch->class_count &&
+	    !batch->category_count)
+		return;
+	if (kobjc_arena_exists() || !keep_for_startup(batch))
+		send(batch, kobjc_selector_enter_new);
 	*batch = (struct kobjc_batch){};
+}
+
+/* Without the table lock, their selectors cannot be entered in the table. */
+void kobjc_send_early_batches(void)
+{
+	for (unsigned int i = 0; i < early_batches.count; i++) {
+		send(early_batches.items[i], kobjc_selector_set_name);
+		free((void *)early_batches.items[i]);
+	}
 }

@@ -33,7 +33,10 @@ void kobjc_batch_add_category(struct kobjc_batch *batch,
 			      const struct objc_category *category, Class cls,
 			      const struct kobjc_binary *binary);
 
-/* Leaves it empty. */
+/* Leaves it empty. Until the runtime has started, the batch is kept for that. */
 void kobjc_batch_send(struct kobjc_batch *batch);
+
+/* The part of starting the runtime that sends those. It takes no lock. */
+void kobjc_send_early_batches(void);
 
 #endif /* KOBJC_GNU_LOADER_MAP_H */

@@ -120,7 +120,11 @@ KOBJC_EXPORT void __objc_exec_class(const struct kobjc_module *module)
 	kobjc_start_library();
 	binary = kobjc_binary_pin(module);
 	kobjc_validate_module(module, binary);
-	kobjc_start_up();
+	/* A program that cannot run says so at once. A host that only opens a library can ask. */
+	if (binary->object.link_map && !*binary->object.link_map->l_name)
+		kobjc_start_up();
+	else
+		kobjc_try_startup();
 	if (kobjc_unknown_class_handler)
 		ask_for_absent_classes(module);
 

@@ -17,7 +17,6 @@
 KOBJC_EXPORT const int kobjc_module_version = KOBJC_MODULE_VERSION;
 
 static const struct kobjc_binary *library;
-static struct kobjc_batch builtin_batch;
 
 static const char *class_name(void *cls)
 {
@@ -29,14 +28,10 @@ static void set_table(void *cls, const struct kobjc_table *table)
 	kobjc_class_set_table(cls, table);
 }
 
-static void populate_runtime(void)
-{
-	kobjc_batch_send(&builtin_batch);
-	kobjc_register_own_selectors();
-}
-
 static void start(void)
 {
+	struct kobjc_batch batch = {};
+
 	/* No ivar ever slides, and a root class has no +initialize for free. */
 	kobjc_front_end = (struct kobjc_front_end){
 		.miss_imp = KOBJC_MISS_MARKER,
@@ -46,7 +41,7 @@ static void start(void)
 		.set_table = set_table,
 	};
 	kobjc_read_options();
-	kobjc_defer_startup(populate_runtime);
+	kobjc_defer_startup(kobjc_send_early_batches);
 	kobjc_watch_forks();
 	kobjc_guard_locks_across_fork();
 
@@ -56,12 +51,13 @@ static void start(void)
 		kobjc_start_zombies();
 
 	KOBJC_HOLD(kobjc_table_lock);
+	kobjc_batch_add_selectors(&batch, kobjc_own_selectors, library);
 	for (int i = 0; i < KOBJC_BUILTIN_CLASSES; i++) {
 		kobjc_declare_class(&kobjc_builtin_classes[i]);
-		kobjc_await_superclass(
-			&builtin_batch, &kobjc_builtin_classes[i],
-			__atomic_load_n(&library, __ATOMIC_ACQUIRE));
+		kobjc_await_superclass(&batch, &kobjc_builtin_classes[i],
+				       library);
 	}
+	kobjc_batch_send(&batch);
 }
 
 /* The dynamic loader is asked first, since pthread_once() is a lock too. */
