@@ -20,13 +20,15 @@ extern struct objc_class root __asm__("OBJC_CLASS_$_NSObject");
  * protocol.
  */
 static const char *const kept_methods[] = {
-	"retain",     "release",	     "autorelease", "retainCount",
-	"superclass", "conformsToProtocol:", NULL,
+	"retain",      "release",    "autorelease",
+	"retainCount", "superclass", "conformsToProtocol:",
+	NULL,
 };
 
 static Class find_private_root(const struct kobjc_image *image)
 {
-	for (Class *cls = image->classes.start; cls < image->classes.stop; cls++)
+	for (Class *cls = image->classes.start; cls < image->classes.stop;
+	     cls++)
 		if (!(*cls)->superclass && *cls != &root &&
 		    !strcmp((*cls)->ro->name, "NSObject"))
 			return *cls;
@@ -129,9 +131,9 @@ void kobjc_merge_root_class(struct kobjc_image *image)
 		return;
 	image->classes.stop = remove_class(image->classes.start,
 					   image->classes.stop, private_root);
-	image->nonlazy_classes.stop =
-		remove_class(image->nonlazy_classes.start,
-			     image->nonlazy_classes.stop, private_root);
+	image->nonlazy_classes.stop = remove_class(image->nonlazy_classes.start,
+						   image->nonlazy_classes.stop,
+						   private_root);
 	redirect_all(image, private_root);
 
 	category = as_category(private_root);

@@ -12,8 +12,8 @@ void (*_objc_load_callback)(Class cls, Category category);
 
 extern struct objc_class root __asm__("OBJC_CLASS_$_NSObject");
 extern struct objc_class stack_block __asm__("OBJC_CLASS_$___NSStackBlock__");
-extern struct objc_class string_stand_in __asm__(
-	"OBJC_CLASS_$___NSStringClassNotSupplied");
+extern struct objc_class
+	string_stand_in __asm__("OBJC_CLASS_$___NSStringClassNotSupplied");
 
 /*
  * Without a signature Base throws at once, where a Mac first sends

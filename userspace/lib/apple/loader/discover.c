@@ -6,15 +6,13 @@
  * end. So the next can pass over all that comes before any image that is known.
  */
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/dict.h"
 #include "core/base/report.h"
 #include "discover.h"
 #include "object.h"
-
-#define NAMES_PER_OBJECT 3
 
 struct candidate {
 	struct kobjc_object object;
@@ -30,7 +28,7 @@ struct search {
 	struct candidate *candidates;
 	size_t candidate_count;
 	/* From what a DT_NEEDED may say, to a candidate. */
-	struct hsearch_data names;
+	struct kobjc_dict names;
 	struct kobjc_loaded_image *found;
 	size_t found_count;
 };
@@ -73,20 +71,12 @@ static int add_candidate(struct dl_phdr_info *info, size_t size, void *data)
 static void add_name(struct search *search, const char *name,
 		     struct candidate *candidate)
 {
-	ENTRY *entered;
-
-	if (name)
-		hsearch_r((ENTRY){ (char *)name, candidate }, ENTER, &entered,
-			  &search->names);
+	if (name && !kobjc_dict_get(&search->names, name))
+		kobjc_dict_set(&search->names, name, candidate);
 }
 
 static void index_names(struct search *search)
 {
-	/* Half empty, for short probes. */
-	if (!hcreate_r(search->candidate_count * NAMES_PER_OBJECT * 2,
-		       &search->names))
-		kobjc_fatal("out of memory");
-
 	for (size_t i = 0; i < search->candidate_count; i++) {
 		struct candidate *candidate = &search->candidates[i];
 		const char *path = candidate->object.link_map->l_name;
@@ -127,13 +117,14 @@ static void visit(struct search *search, struct candidate *candidate)
 
 	for (const Elf64_Dyn *entry = object->link_map->l_ld;
 	     entry && entry->d_tag; entry++) {
-		ENTRY wanted = { 0 }, *needed;
+		struct candidate *needed = NULL;
 
-		if (entry->d_tag != DT_NEEDED)
-			continue;
-		wanted.key = (char *)object->strings + entry->d_un.d_val;
-		if (hsearch_r(wanted, FIND, &needed, &search->names))
-			visit(search, needed->data);
+		if (entry->d_tag == DT_NEEDED)
+			needed = kobjc_dict_get(&search->names,
+						object->strings +
+							entry->d_un.d_val);
+		if (needed)
+			visit(search, needed);
 	}
 	collect_image(search, object);
 }
@@ -162,13 +153,14 @@ struct kobjc_loaded_image *kobjc_discover_images(kobjc_image_fn *start,
 	const struct kobjc_loaded_image *known = kobjc_newest_image();
 	struct search search = {
 		.start = start,
+		.names.flags = KOBJC_DICT_TEXT,
 		.starting = starting,
 		.starting_object = kobjc_object_at(starting),
 		.known_object = known ? known->object : NULL,
 	};
 
 	dl_iterate_phdr(run_search, &search);
-	hdestroy_r(&search.names);
+	kobjc_dict_drain(&search.names, NULL);
 	free(search.candidates);
 	*count = search.found_count;
 	return search.found;

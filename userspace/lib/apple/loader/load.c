@@ -3,7 +3,7 @@
 
 #include <objc/objc-arc.h>
 
-#include "core/dispatch/method.h"
+#include "core/dispatch/change.h"
 #include "core/kernel/request.h"
 #include "load.h"
 #include "map.h"

@@ -13,8 +13,7 @@ const char *protocol_getName(Protocol *protocol)
 
 Protocol **class_copyProtocolList(Class cls, unsigned int *count)
 {
-	void **lists = cls ? kobjc_copy_list(KOBJC_LIST_PROTOCOLS, cls, NULL) :
-			     NULL;
+	void **lists = kobjc_copy_list(KOBJC_LIST_PROTOCOLS, cls, NULL);
 	struct kobjc_vector result = {};
 
 	for (void **list = lists; list && *list; list++)

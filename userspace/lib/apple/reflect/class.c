@@ -10,10 +10,11 @@
 #include "apple/send/send.h"
 #include "class.h"
 #include "core/base/report.h"
+#include "core/base/storage.h"
+#include "core/dispatch/change.h"
 #include "core/kernel/gate.h"
 #include "core/kernel/request.h"
 #include "image-list.h"
-#include "storage.h"
 
 /* Nil if there is none that goes with @cls. */
 static Class other_half(Class cls)
@@ -88,20 +89,6 @@ bool kobjc_class_give_list(Class cls, enum kobjc_list_kind kind, void *list)
 	return is_added;
 }
 
-static bool move(Class cls, Class superclass)
-{
-	struct kobjc_set_superclass request = {
-		.cls = kobjc_address(cls),
-		.superclass = kobjc_address(superclass),
-	};
-
-	if (kobjc_warn_on(kobjc_request(SET_SUPERCLASS, &request),
-			  &request.header, "set a class's superclass"))
-		return false;
-	__atomic_store_n(&cls->superclass, superclass, __ATOMIC_RELEASE);
-	return true;
-}
-
 static bool inherits(Class cls, Class ancestor)
 {
 	while (cls && cls != ancestor)
@@ -115,7 +102,7 @@ void kobjc_class_follow_mock(Class cls)
 	      mock = object_getClass((id)cls->superclass);
 
 	if (meta && mock && mock != meta->superclass && !inherits(mock, meta))
-		move(meta, mock);
+		kobjc_set_superclass(meta, mock);
 }
 
 /* @cls or a descendant, or Nil. Only one that was compiled with it can be so. */
@@ -164,7 +151,7 @@ Class class_setSuperclass(Class cls, Class superclass)
 
 	kobjc_gate_hold();
 	previous = cls->superclass;
-	has_moved = move(cls, superclass);
+	has_moved = kobjc_set_superclass(cls, superclass);
 	if (has_moved && meta)
 		__atomic_store_n(&meta->superclass, super_meta,
 				 __ATOMIC_RELEASE);

@@ -4,16 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/dict.h"
 #include "apple/object/metaclass.h"
 #include "apple/send/send.h"
 #include "class.h"
+#include "core/base/dict.h"
 #include "core/base/lock.h"
+#include "core/base/storage.h"
 #include "core/base/vector.h"
 #include "core/kernel/list.h"
 #include "core/kernel/request.h"
 #include "duplicate.h"
-#include "storage.h"
 
 /* Each is its own key and value. Under kobjc_tree_lock. */
 static struct kobjc_dict duplicates;
@@ -73,7 +73,8 @@ static bool share_lists(Class cls, Class original, enum kobjc_list_kind kind)
 /* It can be found by name as soon as the kernel has it, so it is whole first. */
 static Class copy_class(Class original, const char *name, size_t extra_bytes)
 {
-	Class cls = kobjc_storage_alloc_class(extra_bytes);
+	Class cls = kobjc_storage_alloc_with(sizeof(struct objc_class),
+					     extra_bytes);
 
 	kobjc_storage_give(cls, cls);
 	cls->isa = kobjc_own_metaclass(original);

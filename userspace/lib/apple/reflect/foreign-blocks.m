@@ -11,9 +11,10 @@
 #include <objc/objc-arc.h>
 #include <objc/runtime.h>
 
+#include "apple/abi/abi.h"
 #include "apple/object/block.h"
 #include "core/base/report.h"
-#include "storage.h"
+#include "core/base/storage.h"
 
 extern void *stack_isa[] __asm__("_NSConcreteStackBlock");
 extern void *global_isa[] __asm__("_NSConcreteGlobalBlock");
@@ -90,7 +91,8 @@ static void adopt(void **isa, const char *name)
 	if (!*isa)
 		objc_registerClassPair(objc_initializeClassPair(
 			(Class)foreign_block_class, name, (Class)isa,
-			kobjc_storage_alloc_class(0)));
+			kobjc_storage_alloc_with(sizeof(struct objc_class),
+						 0)));
 }
 
 bool kobjc_blocks_lack_classes(void)

@@ -13,7 +13,7 @@ static inline struct kobjc_class_ro *kobjc_realized_ro(Class cls)
 	return cls->ro;
 }
 
-/* Returns how many there are. Pairs with the stores in append_ivar(). */
+/* Returns how many there are. Pairs with the stores in kobjc_append_ivar(). */
 static inline size_t kobjc_own_ivars(Class cls, struct objc_ivar **ivars)
 {
 	struct kobjc_ivar_list *list = __atomic_load_n(

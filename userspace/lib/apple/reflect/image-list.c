@@ -8,10 +8,10 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/dict.h"
 #include "core/base/report.h"
 #include "image-list.h"
 
@@ -20,8 +20,8 @@ static pthread_mutex_t image_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct kobjc_loaded_image **images;
 static size_t image_count;
 static uint64_t next_serial;
-/* The same entries, in a tsearch() tree. */
-static void *by_object;
+/* The same entries, by their objects. */
+static struct kobjc_dict by_object;
 
 void kobjc_lock_images(void)
 {
@@ -41,20 +41,9 @@ const struct link_map *kobjc_object_at(const void *address)
 							  found.dlfo_link_map;
 }
 
-static int compare_objects(const void *a, const void *b)
-{
-	const struct kobjc_loaded_image *first = a, *second = b;
-
-	return ((uintptr_t)first->object > (uintptr_t)second->object) -
-	       ((uintptr_t)first->object < (uintptr_t)second->object);
-}
-
 struct kobjc_loaded_image *kobjc_image_at(const void *address)
 {
-	struct kobjc_loaded_image key = { .object = kobjc_object_at(address) };
-	void **node = (void **)tfind(&key, &by_object, compare_objects);
-
-	return node ? *node : NULL;
+	return kobjc_dict_get(&by_object, kobjc_object_at(address));
 }
 
 /* The index of the first image whose number is at least @serial. */
@@ -91,7 +80,7 @@ void kobjc_add_image(const struct kobjc_loaded_image *image)
 
 	*entry = *image;
 	entry->serial = next_serial++;
-	kobjc_must(tsearch(entry, &by_object, compare_objects));
+	kobjc_dict_set(&by_object, entry->object, entry);
 
 	/* Doubles whenever the count reaches a power of two. */
 	if (!(image_count & (image_count - 1)))
@@ -107,7 +96,7 @@ void kobjc_remove_image(struct kobjc_loaded_image *image)
 	image_count--;
 	memmove((void *)&images[i], (void *)&images[i + 1],
 		(image_count - i) * sizeof(void *));
-	tdelete(image, &by_object, compare_objects);
+	kobjc_dict_set(&by_object, image->object, NULL);
 	free(image);
 }
 

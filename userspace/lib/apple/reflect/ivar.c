@@ -6,11 +6,11 @@
 #include <objc/objc-arc.h>
 
 #include "apple/object/layout.h"
+#include "common/reflect/ivar.h"
 #include "core/base/lock.h"
 #include "core/base/report.h"
-#include "common/reflect/ivar-search.h"
+#include "core/base/storage.h"
 #include "core/kernel/request.h"
-#include "storage.h"
 
 /* The kernel's limits. It sees nothing of a class's ivars until it is too late. */
 #define MAX_INSTANCE_SIZE (UINT32_C(1) << 30)
@@ -30,29 +30,6 @@ Ivar class_getClassVariable(Class cls, const char *name)
 static bool is_under_construction(Class cls)
 {
 	return cls->ro->flags & KOBJC_RO_CONSTRUCTING;
-}
-
-/*
- * A list is full when its count is a power of two. An outgrown one stays until
- * the class goes, since the program may hold Ivars that point into it.
- */
-static void append_ivar(Class cls, const struct objc_ivar *ivar)
-{
-	struct kobjc_ivar_list *old = cls->ro->ivars, *list = old;
-	uint32_t count = old ? old->count : 0;
-
-	if (!(count & (count - 1))) {
-		size_t capacity = count ? 2 * (size_t)count : 1;
-
-		list = kobjc_class_calloc(
-			cls, sizeof(*list) + capacity * sizeof(*ivar));
-		list->entry_size = sizeof(*ivar);
-		if (old)
-			memcpy(list->ivars, old->ivars, count * sizeof(*ivar));
-	}
-	list->ivars[count] = *ivar;
-	__atomic_store_n(&list->count, count + 1, __ATOMIC_RELEASE);
-	__atomic_store_n(&cls->ro->ivars, list, __ATOMIC_RELEASE);
 }
 
 static BOOL refuse_ivar(enum kobjc_limit limit, uint32_t most)
@@ -92,7 +69,8 @@ BOOL class_addIvar(Class cls, const char *name, size_t size,
 	ivar.name = name ? kobjc_class_strdup(cls, name) : NULL;
 	ivar.type = kobjc_class_strdup(cls, types ? types : "");
 	ivar.size = size;
-	append_ivar(cls, &ivar);
+	kobjc_append_ivar(cls, &cls->ro->ivars, &ivar);
+	cls->ro->ivars->entry_size = sizeof(ivar);
 	kobjc_class_resize(cls, offset + size);
 	return YES;
 }
@@ -219,14 +197,6 @@ id object_getIvar(id obj, Ivar ivar)
 	if (ownership_of(obj, ivar, OWNERSHIP_UNRETAINED) == OWNERSHIP_WEAK)
 		return objc_loadWeak(location_of(obj, ivar));
 	return *location_of(obj, ivar);
-}
-
-Ivar object_setInstanceVariable(id obj, const char *name, void *value)
-{
-	Ivar ivar = class_getInstanceVariable(object_getClass(obj), name);
-
-	object_setIvar(obj, ivar, value);
-	return ivar;
 }
 
 Ivar object_setInstanceVariableWithStrongDefault(id obj, const char *name,

@@ -2,17 +2,15 @@
 /* Methods: finding, adding and changing them. */
 
 #include <objc/message.h>
-#include <string.h>
 
 #include "apple/send/class.h"
 #include "apple/send/lookup.h"
 #include "apple/send/send.h"
 #include "core/base/report.h"
-#include "core/dispatch/method.h"
+#include "core/dispatch/change.h"
 #include "core/kernel/list.h"
 #include "core/kernel/memo.h"
 #include "core/kernel/request.h"
-#include "storage.h"
 
 /* The +initialize of every root class that has none. It cannot be changed. */
 static struct objc_method default_initialize = { "initialize", "v16@0:8",
@@ -48,56 +46,24 @@ Method class_getClassMethod(Class cls, SEL sel)
 
 Method *class_copyMethodList(Class cls, unsigned int *count)
 {
-	if (cls)
-		return (Method *)kobjc_copy_list(KOBJC_LIST_METHODS, cls,
-						 count);
-	if (count)
-		*count = 0;
-	return NULL;
-}
-
-/* Returns false, having said why, if the kernel refuses. */
-static bool add_method(struct kobjc_add_method *request, Class cls, SEL sel,
-		       IMP imp, const char *types)
-{
-	size_t size = types ? strlen(types) + 1 : 1;
-	Method method = kobjc_storage_alloc(sizeof(*method) + size);
-	bool is_accepted;
-
-	method->name = (const char *)sel;
-	method->types = memcpy(method + 1, types ? types : "", size);
-	method->imp = imp;
-
-	request->cls = kobjc_address(cls);
-	request->selector = kobjc_address(sel);
-	request->imp = (uintptr_t)imp;
-	request->method = kobjc_address(method);
-	is_accepted = kobjc_add_method(request);
-
-	if (!is_accepted || request->existing)
-		kobjc_storage_free(method);
-	else
-		kobjc_storage_give(method, cls);
-	return is_accepted;
+	return (Method *)kobjc_copy_list(KOBJC_LIST_METHODS, cls, count);
 }
 
 BOOL class_addMethod(Class cls, SEL sel, IMP imp, const char *types)
 {
-	struct kobjc_add_method request = { 0 };
-
 	return cls && sel && imp &&
-	       add_method(&request, cls, sel, imp, types) && !request.existing;
+	       kobjc_add_method(cls, sel_getName(sel), types ?: "",
+				(uintptr_t)imp, NULL);
 }
 
 IMP class_replaceMethod(Class cls, SEL sel, IMP imp, const char *types)
 {
-	struct kobjc_add_method request = {
-		.header.flags = KOBJC_ADD_METHOD_REPLACE,
-	};
+	uintptr_t replaced = 0;
 
-	if (!cls || !sel || !imp || !add_method(&request, cls, sel, imp, types))
-		return NULL;
-	return (IMP)request.previous_imp;
+	if (cls && sel && imp)
+		kobjc_add_method(cls, sel_getName(sel), types ?: "",
+				 (uintptr_t)imp, &replaced);
+	return (IMP)replaced;
 }
 
 SEL method_getName(Method method)

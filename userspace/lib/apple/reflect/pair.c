@@ -9,9 +9,9 @@
 #include "apple/send/send.h"
 #include "class.h"
 #include "core/base/report.h"
+#include "core/base/storage.h"
 #include "core/kernel/request.h"
 #include "duplicate.h"
-#include "storage.h"
 
 #define NEW_PAIR_FLAGS (KOBJC_RO_ALLOCATED | KOBJC_RO_CONSTRUCTING)
 
@@ -97,8 +97,10 @@ Class objc_initializeClassPair(Class superclass, const char *name, Class cls,
 Class objc_allocateClassPair(Class superclass, const char *name,
 			     size_t extra_bytes)
 {
-	Class cls = kobjc_storage_alloc_class(extra_bytes);
-	Class meta = kobjc_storage_alloc_class(extra_bytes);
+	Class cls = kobjc_storage_alloc_with(sizeof(struct objc_class),
+					     extra_bytes);
+	Class meta = kobjc_storage_alloc_with(sizeof(struct objc_class),
+					      extra_bytes);
 
 	if (!objc_initializeClassPair(superclass, name, cls, meta)) {
 		kobjc_storage_free(cls);

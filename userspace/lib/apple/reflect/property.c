@@ -8,9 +8,9 @@
 #include "class.h"
 #include "core/base/lock.h"
 #include "core/base/report.h"
+#include "core/base/storage.h"
 #include "core/kernel/list.h"
 #include "core/kernel/memo.h"
-#include "storage.h"
 
 /* The key is on the stack, since a signal handler cannot allocate. */
 #define MAX_MEMOIZED_NAME 256
@@ -90,8 +90,7 @@ objc_property_t class_getProperty(Class cls, const char *name)
 
 objc_property_t *class_copyPropertyList(Class cls, unsigned int *count)
 {
-	void **lists = cls ? kobjc_copy_list(KOBJC_LIST_PROPERTIES, cls, NULL) :
-			     NULL;
+	void **lists = kobjc_copy_list(KOBJC_LIST_PROPERTIES, cls, NULL);
 	struct kobjc_vector result = {};
 
 	for (void **list = lists; list && *list; list++)

@@ -6,10 +6,10 @@
 #include "class.h"
 #include "core/base/lock.h"
 #include "core/base/report.h"
+#include "core/base/storage.h"
 #include "declarations.h"
 #include "property.h"
 #include "protocol-build.h"
-#include "storage.h"
 
 /* Makes room for one more entry. Every kind of list has a one-word header. */
 static void *grow(void *list, size_t count, size_t entry_size)
@@ -146,20 +146,13 @@ static bool may_change(Protocol *protocol, const char *function)
 	return false;
 }
 
-/* Returns false if another protocol has its name. */
-static bool publish(struct kobjc_protocol *protocol)
-{
-	KOBJC_HOLD(kobjc_tree_lock);
-	return kobjc_protocol_insert(protocol) == protocol;
-}
-
 void objc_registerProtocol(Protocol *protocol)
 {
 	KOBJC_HOLD(kobjc_edit_lock);
 	if (!may_change(protocol, __func__))
 		return;
 	__atomic_store_n(&kobjc_protocol(protocol)->flags, 0, __ATOMIC_RELEASE);
-	if (!publish(kobjc_protocol(protocol)))
+	if (!kobjc_protocol_publish(kobjc_protocol(protocol)))
 		kobjc_report("%s: another protocol keeps the name %s", __func__,
 			     protocol_getName(protocol));
 }

@@ -7,9 +7,9 @@
 
 #include "core/base/report.h"
 #include "core/base/sanitizer.h"
-#include "core/kernel/arena.h"
 #include "core/kernel/backtrace.h"
 #include "core/kernel/device.h"
+#include "core/kernel/selector.h"
 #include "lookup.h"
 #include "send.h"
 
@@ -92,7 +92,7 @@ static IMP last_resort(id self, SEL sel)
 static bool starts_with_result(const struct kobjc_message *message)
 {
 	return kobjc_invocation_forwarder &&
-	       !kobjc_arena_contains(message->selector);
+	       !kobjc_is_selector(message->selector);
 }
 
 IMP kobjc_forward(struct kobjc_message *message, bool stret)

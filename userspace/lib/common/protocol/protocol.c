@@ -27,6 +27,12 @@ struct kobjc_protocol *kobjc_protocol_insert(struct kobjc_protocol *protocol)
 	return protocol;
 }
 
+bool kobjc_protocol_publish(struct kobjc_protocol *protocol)
+{
+	KOBJC_HOLD(kobjc_tree_lock);
+	return kobjc_protocol_insert(protocol) == protocol;
+}
+
 KOBJC_EXPORT Protocol *objc_getProtocol(const char *name)
 {
 	return name ? (Protocol *)kobjc_protocol_find(name) : NULL;

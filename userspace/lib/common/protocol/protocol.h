@@ -15,6 +15,9 @@ struct kobjc_protocol *kobjc_protocol_find(const char *name);
 /* With kobjc_tree_lock, for a finished protocol. Returns the one of its name. */
 struct kobjc_protocol *kobjc_protocol_insert(struct kobjc_protocol *protocol);
 
+/* The same, taking the lock. Returns false if another has its name. */
+bool kobjc_protocol_publish(struct kobjc_protocol *protocol);
+
 /* The one that a program gets for a protocol that a list has. */
 static inline struct kobjc_protocol *kobjc_unified(struct kobjc_protocol *copy)
 {

@@ -210,7 +210,7 @@ void kobjc_dict_drain(struct kobjc_dict *dict, void (*visit)(void *value))
 	size_t cursor = 0;
 	void *value;
 
-	while ((value = kobjc_dict_next(dict, &cursor)))
+	while (visit && (value = kobjc_dict_next(dict, &cursor)))
 		visit(value);
 	empty(dict);
 }

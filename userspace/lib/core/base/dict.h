@@ -54,7 +54,7 @@ void *kobjc_dict_set(struct kobjc_dict *dict, const void *key, void *value);
 /* Returns the values in turn, and then NULL. *@cursor starts at zero. */
 void *kobjc_dict_next(const struct kobjc_dict *dict, size_t *cursor);
 
-/* Calls @visit with each value, then empties @dict. */
+/* Calls @visit, unless it is NULL, with each value, then empties @dict. */
 void kobjc_dict_drain(struct kobjc_dict *dict, void (*visit)(void *value));
 
 /*

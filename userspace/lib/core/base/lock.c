@@ -29,7 +29,7 @@ static void resume_child(void)
 	pthread_mutex_init(&kobjc_name_lock, NULL);
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+void kobjc_guard_general_locks(void)
 {
 	if (pthread_atfork(before_fork, resume_parent, resume_child))
 		kobjc_fatal("out of memory for fork handlers");

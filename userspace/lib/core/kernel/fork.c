@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "core/base/lock.h"
 #include "core/base/report.h"
 #include "device.h"
 #include "fork.h"
@@ -66,4 +67,5 @@ void kobjc_watch_forks(void)
 {
 	if (pthread_atfork(before_fork, resume_parent, resume_child))
 		kobjc_fatal("out of memory");
+	kobjc_guard_general_locks();
 }

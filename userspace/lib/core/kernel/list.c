@@ -20,15 +20,17 @@ void **kobjc_copy_list(enum kobjc_list_kind kind, const void *cls,
 		.count = FIRST_LIST_ROOM,
 	};
 	void **items = NULL;
-	uint32_t room;
+	uint32_t room = 0;
 
-	do {
+	if (!cls && kind >= KOBJC_LIST_METHODS)
+		request.count = 0;
+	while (request.count > room) {
 		room = request.count;
 		items = (void **)kobjc_must(reallocarray(
 			(void *)items, (size_t)room + 1, sizeof(*items)));
 		request.items = kobjc_address((void *)items);
 		kobjc_request_or_die(LIST, &request, "copy a list");
-	} while (request.count > room);
+	}
 
 	if (count)
 		*count = request.count;

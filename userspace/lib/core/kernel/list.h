@@ -6,8 +6,8 @@
 #include <linux/kobjc.h>
 
 /*
- * Asks the kernel for a KOBJC_LIST_* list, of @cls or (with NULL) of the whole
- * runtime, and realizes what it lists. Returns NULL for an empty list, or else
+ * Asks the kernel for a KOBJC_LIST_* list, of the runtime or of @cls, and realizes
+ * what it lists. Returns NULL for an empty list, as a NULL class has, or else
  * a NULL-terminated array to free(). @count may be NULL.
  */
 void **kobjc_copy_list(enum kobjc_list_kind kind, const void *cls,

@@ -10,11 +10,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "arena.h"
+
 /* Never fails, whatever the name's length and however many came before. */
 const char *kobjc_selector_named(const char *name);
 
 /* Safe in a signal handler, and for any address. */
 bool kobjc_selector_is_kept(const void *sel);
+
+static inline bool kobjc_is_selector(const void *address)
+{
+	return kobjc_arena_contains(address) || kobjc_selector_is_kept(address);
+}
 
 /*
  * What to tell the kernel in place of a kept selector: its own for that name,

@@ -43,11 +43,9 @@ struct objc_method {
 };
 
 struct kobjc_method_list {
-	/* An older list of the same class. */
+	/* Unused: the kernel knows the lists of a class. */
 	struct kobjc_method_list *next;
 	int count;
-	/* Padding as compiled. In a list made at run time, the most it can hold. */
-	int room;
 	struct objc_method methods[];
 };
 

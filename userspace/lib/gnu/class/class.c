@@ -35,14 +35,6 @@ void kobjc_class_prepare(Class cls)
 	meta->cache = cls->cache;
 }
 
-void kobjc_class_add_methods(Class cls, struct kobjc_method_list *list)
-{
-	if (!list)
-		return;
-	list->next = cls->methods;
-	cls->methods = list;
-}
-
 void kobjc_class_take_name(Class cls)
 {
 	kobjc_vector_add(&class_list, cls);

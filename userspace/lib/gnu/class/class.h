@@ -37,12 +37,7 @@ void kobjc_class_prepare(Class cls);
 /* Makes @superclass, which is linked or NULL, that of @cls. */
 void kobjc_class_link(Class cls, Class superclass);
 
-/* The caller of the rest holds the table lock. */
-
-/* Puts @list, which may be NULL, in front of those that @cls has. */
-void kobjc_class_add_methods(Class cls, struct kobjc_method_list *list);
-
-/* For a class whose name no other has. */
+/* For a class whose name no other has. The caller holds the table lock. */
 void kobjc_class_take_name(Class cls);
 
 #endif /* KOBJC_GNU_CLASS_CLASS_H */

@@ -9,7 +9,6 @@
 
 #include "core/base/dict.h"
 #include "core/base/report.h"
-#include "core/kernel/arena.h"
 #include "core/kernel/selector.h"
 #include "gnu/encoding/front-end.h"
 #include "gnu/thread/lock.h"
@@ -142,7 +141,7 @@ uintptr_t kobjc_selector_key(SEL sel)
 {
 	const char *name = __atomic_load_n(&sel->name, __ATOMIC_ACQUIRE);
 
-	if (!kobjc_arena_contains(name) && !kobjc_selector_is_kept(name))
+	if (!kobjc_is_selector(name))
 		name = sel_registerTypedName(name, sel->types)->name;
 	return (uintptr_t)name;
 }

@@ -20,14 +20,6 @@ bool kobjc_note_class_method(Class meta, Method method)
 	       !kobjc_dict_set(meta->method_names, method->name, method);
 }
 
-static void attach(struct kobjc_batch *batch, struct objc_category *category,
-		   Class cls, const struct kobjc_binary *binary)
-{
-	kobjc_class_add_methods(cls, category->instance_methods);
-	kobjc_class_add_methods(cls->peer, category->class_methods);
-	kobjc_batch_add_category(batch, category, cls, binary);
-}
-
 /* @source has the methods that @root has just gained. */
 static void copy_to_metaclass(struct kobjc_batch *batch,
 			      const struct objc_category *source, Class root,
@@ -53,7 +45,7 @@ static void copy_to_metaclass(struct kobjc_batch *batch,
 	category->name = source->name;
 	category->class_name = root->name;
 	category->class_methods = copies;
-	attach(batch, category, root, binary);
+	kobjc_batch_add_category(batch, category, root, binary);
 }
 
 void kobjc_declare_class(Class cls)
@@ -92,7 +84,7 @@ void kobjc_define_category(struct kobjc_batch *batch,
 	kobjc_note_method_types(category->instance_methods);
 	kobjc_note_method_types(category->class_methods);
 	kobjc_class_add_protocols(cls, category->protocols);
-	attach(batch, category, cls, binary);
+	kobjc_batch_add_category(batch, category, cls, binary);
 	if (cls->peer->method_names)
 		copy_to_metaclass(batch, category, cls, binary);
 }

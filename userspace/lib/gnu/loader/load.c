@@ -8,7 +8,7 @@
  * front of its siblings. A walk then takes each class before its subclasses.
  */
 
-#include "core/dispatch/method.h"
+#include "core/dispatch/change.h"
 #include "core/kernel/request.h"
 #include "gnu/class/class.h"
 #include "gnu/class/selector.h"

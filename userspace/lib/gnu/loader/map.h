@@ -26,7 +26,7 @@ void kobjc_batch_add_selectors(struct kobjc_batch *batch,
 			       struct objc_selector *table,
 			       const struct kobjc_binary *binary);
 
-/* For a class that is linked, and has no category's methods yet. */
+/* For a class that is linked. */
 void kobjc_batch_add_class(struct kobjc_batch *batch, Class cls,
 			   const struct kobjc_binary *binary);
 void kobjc_batch_add_category(struct kobjc_batch *batch,

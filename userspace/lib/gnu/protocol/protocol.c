@@ -5,16 +5,11 @@
 #include <string.h>
 
 #include "common/protocol/protocol.h"
+#include "core/base/storage.h"
 #include "gnu/class/class.h"
 #include "gnu/class/selector.h"
 #include "gnu/thread/lock.h"
 #include "protocol.h"
-
-static bool is_first_of_its_name(Protocol *protocol)
-{
-	KOBJC_HOLD(kobjc_tree_lock);
-	return kobjc_protocol_insert(protocol) == protocol;
-}
 
 void kobjc_protocol_enter(Protocol *protocol)
 {
@@ -24,7 +19,7 @@ void kobjc_protocol_enter(Protocol *protocol)
 	/* A reader that finds it must find objects among its parents. */
 	protocol->isa = kobjc_protocol_class;
 	kobjc_protocols_enter(protocol->protocols);
-	if (is_first_of_its_name(protocol)) {
+	if (kobjc_protocol_publish(protocol)) {
 		kobjc_note_description_types(protocol->instance_methods);
 		kobjc_note_description_types(protocol->class_methods);
 	}
@@ -74,7 +69,7 @@ KOBJC_EXPORT BOOL class_addProtocol(Class cls, Protocol *protocol)
 	KOBJC_HOLD(kobjc_table_lock);
 	if (class_conformsToProtocol(cls, protocol))
 		return false;
-	list = kobjc_must(malloc(sizeof(*list) + sizeof(void *)));
+	list = kobjc_class_calloc(cls, sizeof(*list) + sizeof(void *));
 	list->count = 1;
 	list->protocols[0] = protocol;
 	kobjc_class_add_protocols(cls, list);

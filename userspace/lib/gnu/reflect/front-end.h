@@ -5,6 +5,7 @@
 
 #include "gnu/class/class.h"
 
+KOBJC_EXPORT void object_setIvar(id object, Ivar ivar, id value);
 KOBJC_EXPORT SEL method_getName(Method method);
 KOBJC_EXPORT Ivar class_getInstanceVariable(Class cls, const char *name);
 

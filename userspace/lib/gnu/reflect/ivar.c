@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Instance variables: adding them, and their values. */
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "common/reflect/ivar-search.h"
-#include "core/base/report.h"
+#include "common/reflect/ivar.h"
+#include "core/base/storage.h"
 #include "gnu/class/class.h"
 #include "gnu/object/alignment.h"
 
@@ -17,7 +14,6 @@ KOBJC_EXPORT BOOL class_addIvar(Class cls, const char *name, size_t size,
 {
 	const size_t limit = 1UL << MAX_INSTANCE_SIZE_LOG2;
 	size_t mask, offset;
-	int count;
 
 	if (!cls || kobjc_shows_ivars(cls) ||
 	    kobjc_class_is(cls, KOBJC_INFO_META) || !name || !*name || !type ||
@@ -29,16 +25,10 @@ KOBJC_EXPORT BOOL class_addIvar(Class cls, const char *name, size_t size,
 	if (offset + size > limit)
 		return false;
 
-	count = cls->ivars ? cls->ivars->count : 0;
-	cls->ivars = kobjc_must(realloc(
-		cls->ivars,
-		sizeof(*cls->ivars) + (count + 1) * sizeof(struct objc_ivar)));
-	cls->ivars->ivars[count] = (struct objc_ivar){
-		.name = kobjc_must(strdup(name)),
-		.type = kobjc_must(strdup(type)),
-		.offset = (int)offset,
-	};
-	cls->ivars->count = count + 1;
+	kobjc_append_ivar(cls, &cls->ivars,
+			  &(struct objc_ivar){ kobjc_class_strdup(cls, name),
+					       kobjc_class_strdup(cls, type),
+					       (int)offset });
 	cls->instance_size = (long)(offset + size);
 	kobjc_raise_alignment(cls, mask + 1);
 	return true;
@@ -63,15 +53,5 @@ KOBJC_EXPORT Ivar object_getInstanceVariable(id object, const char *name,
 
 	if (ivar && value)
 		*value = object_getIvar(object, ivar);
-	return ivar;
-}
-
-KOBJC_EXPORT Ivar object_setInstanceVariable(id object, const char *name,
-					     void *value)
-{
-	Ivar ivar = object ? class_getInstanceVariable(object->isa, name) :
-			     NULL;
-
-	object_setIvar(object, ivar, value);
 	return ivar;
 }

@@ -4,12 +4,13 @@
  * method has. The Method repeats it, so that reading one costs no request.
  */
 
-#include "core/dispatch/method.h"
+#include "core/dispatch/change.h"
+#include "core/kernel/list.h"
 #include "front-end.h"
 #include "gnu/class/selector.h"
+#include "gnu/loader/define.h"
 #include "gnu/send/lookup.h"
 #include "gnu/thread/lock.h"
-#include "method-list.h"
 
 KOBJC_EXPORT Method class_getInstanceMethod(Class cls, SEL sel)
 {
@@ -31,6 +32,30 @@ KOBJC_EXPORT Method class_getClassMethod(Class cls, SEL sel)
 	return kobjc_resolve((id)cls, cls->isa, sel) ?
 		       kobjc_find_method(cls->isa, sel) :
 		       NULL;
+}
+
+KOBJC_EXPORT Method *class_copyMethodList(Class cls, unsigned int *count)
+{
+	if (cls)
+		kobjc_require_mapped(cls);
+	return (Method *)kobjc_copy_list(KOBJC_LIST_METHODS, cls, count);
+}
+
+KOBJC_EXPORT BOOL class_addMethod(Class cls, SEL sel, IMP imp,
+				  const char *types)
+{
+	Method method;
+
+	if (!cls || !sel || !imp || !types || !*types)
+		return false;
+	kobjc_require_mapped(cls);
+	sel = sel_registerTypedName(sel_getName(sel), types);
+
+	KOBJC_HOLD(kobjc_table_lock);
+	method = kobjc_add_method(cls, sel->name, types, (uintptr_t)imp, NULL);
+	if (method && kobjc_class_is(cls, KOBJC_INFO_META))
+		kobjc_note_class_method(cls, method);
+	return !!method;
 }
 
 /* The caller holds the table lock. Returns the IMP that @method had. */

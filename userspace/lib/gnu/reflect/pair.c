@@ -2,63 +2,32 @@
 /* Classes that are made at run time. */
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/report.h"
+#include "core/base/storage.h"
+#include "core/dispatch/change.h"
 #include "core/kernel/request.h"
 #include "gnu/class/class.h"
 #include "gnu/loader/wait.h"
 #include "gnu/thread/lock.h"
-#include "method-list.h"
 
-/* The extra bytes begin at @size, which clang makes more than a class needs. */
 static Class alloc_half(unsigned long kind, size_t size, size_t extra_bytes)
 {
-	Class half;
+	Class half = NULL;
 
-	if (__builtin_add_overflow(size, extra_bytes, &size))
-		kobjc_fatal("out of memory");
-	half = kobjc_must(calloc(1, size));
+	if (!__builtin_add_overflow(size, extra_bytes, &size))
+		half = calloc(1, size);
+	half = kobjc_must(half);
 	half->info = kind | KOBJC_INFO_CONSTRUCTING;
 	return half;
 }
 
-static void free_half(Class half)
-{
-	struct kobjc_protocol_list *list, *next;
-
-	for (int i = 0; half->ivars && i < half->ivars->count; i++) {
-		free((void *)half->ivars->ivars[i].name);
-		free((void *)half->ivars->ivars[i].type);
-	}
-	free(half->ivars);
-	kobjc_free_added_methods(half);
-	for (list = half->protocols; list; list = next) {
-		next = list->next;
-		free(list);
-	}
-	free(half);
-}
-
 static void free_pair(Class cls)
 {
-	free((void *)cls->name);
-	free_half(cls->isa);
-	free_half(cls);
-}
-
-/* A mock has given the superclass another's metaclass, to inherit from. */
-static void follow_mock(Class meta, Class mock)
-{
-	struct kobjc_set_superclass request = {
-		.cls = kobjc_address(meta),
-		.superclass = kobjc_address(mock),
-	};
-
-	kobjc_require_mapped(mock);
-	if (!kobjc_warn_on(kobjc_request(SET_SUPERCLASS, &request),
-			   &request.header, "inherit from a metaclass"))
-		meta->superclass = mock;
+	kobjc_storage_release(cls->peer);
+	kobjc_storage_release(cls);
+	free(cls->peer);
+	free(cls);
 }
 
 KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
@@ -68,6 +37,7 @@ KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
 		.superclass = kobjc_address(superclass),
 		.name = kobjc_address(name),
 	};
+	/* The extra bytes begin there, and clang makes it more than a class needs. */
 	size_t class_size = sizeof(struct objc_class);
 	Class cls, meta;
 
@@ -80,10 +50,9 @@ KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
 	if (superclass && superclass->isa->instance_size > (long)class_size)
 		class_size = superclass->isa->instance_size;
 	cls = alloc_half(KOBJC_INFO_CLASS, class_size, extra_bytes);
-	meta = alloc_half(KOBJC_INFO_META,
-			  kobjc_object_class->isa->instance_size, extra_bytes);
+	meta = alloc_half(KOBJC_INFO_META, sizeof(*meta), extra_bytes);
 	cls->isa = meta;
-	cls->name = kobjc_must(strdup(name));
+	cls->name = kobjc_class_strdup(cls, name);
 	cls->instance_size = superclass ? superclass->instance_size : 0;
 	meta->name = cls->name;
 	meta->instance_size = (long)class_size;
@@ -98,8 +67,10 @@ KOBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char *name,
 		return NULL;
 	}
 	kobjc_class_mark_pair(cls, KOBJC_INFO_MAPPED);
+
+	/* A mock has given the superclass another's metaclass, to inherit from. */
 	if (superclass && superclass->isa != superclass->peer)
-		follow_mock(meta, superclass->isa);
+		kobjc_set_superclass(meta, superclass->isa);
 	return cls;
 }
 

@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: MIT
-/* Adding, changing and loading methods, in terms that suit either ABI. */
+/* Changing a class and calling its +load, in terms that suit either ABI. */
 
+#include <string.h>
+
+#include "change.h"
 #include "core/base/options.h"
 #include "core/base/report.h"
+#include "core/base/storage.h"
 #include "core/kernel/device.h"
 #include "core/kernel/request.h"
 #include "core/kernel/selector.h"
-#include "method.h"
 
 /* A name that a method has must reach the kernel, whatever the budget. */
-bool kobjc_add_method(struct kobjc_add_method *request)
+static bool request_addition(struct kobjc_add_method *request)
 {
 	struct kobjc_get_selector name = { .name = request->selector };
 
@@ -21,6 +24,48 @@ bool kobjc_add_method(struct kobjc_add_method *request)
 	}
 	return !kobjc_warn_on(kobjc_request(ADD_METHOD, request),
 			      &request->header, "add a method");
+}
+
+void *kobjc_add_method(void *cls, const char *name, const char *types,
+		       uintptr_t imp, uintptr_t *replaced)
+{
+	size_t size = strlen(types) + 1;
+	struct kobjc_method *method =
+		kobjc_storage_alloc(sizeof(*method) + size);
+	struct kobjc_add_method request = {
+		.header.flags = replaced ? KOBJC_ADD_METHOD_REPLACE : 0,
+		.cls = kobjc_address(cls),
+		.selector = kobjc_address(name),
+		.imp = imp,
+		.method = kobjc_address(method),
+	};
+
+	*method = (struct kobjc_method){
+		kobjc_address(name),
+		kobjc_address(memcpy(method + 1, types, size)), imp
+	};
+	if (request_addition(&request) && !request.existing) {
+		kobjc_storage_give(method, cls);
+		return method;
+	}
+	if (replaced)
+		*replaced = request.previous_imp;
+	kobjc_storage_free(method);
+	return NULL;
+}
+
+bool kobjc_set_superclass(void *cls, void *superclass)
+{
+	struct kobjc_set_superclass request = {
+		.cls = kobjc_address(cls),
+		.superclass = kobjc_address(superclass),
+	};
+
+	if (kobjc_warn_on(kobjc_request(SET_SUPERCLASS, &request),
+			  &request.header, "set a class's superclass"))
+		return false;
+	__atomic_store_n((void **)cls + 1, superclass, __ATOMIC_RELEASE);
+	return true;
 }
 
 uintptr_t kobjc_change_imp(uint32_t how, void *method, void *other,

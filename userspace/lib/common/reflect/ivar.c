@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* Finding instance variables. */
+/* Finding and adding instance variables. */
 
 #include <string.h>
 
+#include "core/base/storage.h"
 #include "core/base/vector.h"
-#include "ivar-search.h"
+#include "ivar.h"
 
 Ivar kobjc_find_own_ivar(Class cls, const char *name)
 {
@@ -61,4 +62,36 @@ KOBJC_EXPORT const char *ivar_getTypeEncoding(Ivar ivar)
 KOBJC_EXPORT ptrdiff_t ivar_getOffset(Ivar ivar)
 {
 	return ivar ? kobjc_ivar_offset(ivar) : 0;
+}
+
+/*
+ * A list is full when its count is a power of two. An outgrown one stays until
+ * the class goes, since the program may hold Ivars that point into it.
+ */
+void kobjc_append_ivar(Class cls, struct kobjc_ivar_list **field,
+		       const struct objc_ivar *ivar)
+{
+	struct kobjc_ivar_list *old = *field, *list = old;
+	uint32_t count = old ? old->count : 0;
+
+	if (!(count & (count - 1))) {
+		size_t capacity = count ? 2 * (size_t)count : 1;
+
+		list = kobjc_class_calloc(
+			cls, sizeof(*list) + capacity * sizeof(*ivar));
+		if (old)
+			memcpy(list->ivars, old->ivars, count * sizeof(*ivar));
+	}
+	list->ivars[count] = *ivar;
+	__atomic_store_n(&list->count, count + 1, __ATOMIC_RELEASE);
+	__atomic_store_n(field, list, __ATOMIC_RELEASE);
+}
+
+KOBJC_EXPORT Ivar object_setInstanceVariable(id obj, const char *name,
+					     void *value)
+{
+	Ivar ivar = obj ? class_getInstanceVariable(obj->isa, name) : NULL;
+
+	object_setIvar(obj, ivar, value);
+	return ivar;
 }
