@@ -36,12 +36,58 @@ test_programs_and_libraries_run() {
 	expect output "$(<printed)" $'42 c\n42 c++\n42 c kept\n42 c unloaded'
 }
 
-# The flags that usage.rst gives. Debian 12's lld reads only clang 14's bitcode.
 test_link_time_optimization_with_arc() {
-	KOBJC_CLANG=clang-14 cc -O2 -flto -fobjc-arc -fuse-ld=lld \
-		-Xlinker '--lto-newpm-passes=lto<O2>,function(objc-arc-contract)' \
-		"$sources/program.m" send.o -o optimized
-	expect output "$(kobjc-run --guest uml --timeout 600 ./optimized)" '42 c'
+	local version kind programs=()
+
+	for version in 14 19; do
+		for kind in full thin; do
+			export KOBJC_CLANG=clang-$version
+			cc -O2 -flto=$kind -fobjc-arc -c "$sources/counted.m"
+			cc -O2 -flto=$kind counted.o -o $kind$version
+			programs+=("./$kind$version;")
+		done
+	done
+	kobjc-run --guest uml --timeout 600 sh -ec "${programs[*]}" >printed
+	expect output "$(uniq -c printed | xargs)" '4 made freed end'
+	expect_status 1 kobjc-clang -flto -fuse-ld=bfd counted.o
+	expect_in err 'ARC with -flto needs -fuse-ld=lld'
+}
+
+# piece NAME [FLAG...]: NAME/piece.o, with a category of that name.
+piece() {
+	mkdir -p "$1"
+	cc -fPIC -DNAME="$1" "${@:2}" -c "$sources/piece.m" -o "$1/piece.o"
+}
+
+test_no_link_drops_what_nothing_refers_to() {
+	local name
+
+	for name in First Second Thin Shared Alone; do
+		piece $name
+	done
+	piece Bitcode -flto
+	echo 'int main(void) { return 1; }' >unwanted.c
+	cc -c unwanted.c
+	ar qc libtwo.a First/piece.o unwanted.o Second/piece.o
+	ar qcT libthin.a Thin/piece.o
+	ar qc libbitcode.a Bitcode/piece.o
+	cc -shared Shared/piece.o -o libshared.so
+	echo 'int main(void) { return 0; }' >main.c
+	cc -c main.c
+
+	cc main.o -L. -ltwo -o without
+	cc main.o -ObjC -L . -ltwo libthin.a -ltwo -o archives
+	cc main.o -Wl,-ObjC -flto -fuse-ld=lld libbitcode.a -o bitcode
+	cc main.o -ObjC -Wl,--whole-archive libthin.a -Wl,--no-whole-archive -o whole
+	cc main.o -Wl,--as-needed,-rpath,"$PWD" -L. -lshared -lm -o shared
+	cc main.o Alone/piece.o -fuse-ld=bfd -Wl,--gc-sections,-z,start-stop-gc -o collected
+
+	# shellcheck disable=SC2016 # The guest's shell expands them.
+	kobjc-run --guest uml --timeout 600 sh -ec 'for p; do echo $p: $(./$p | sort); done' - \
+		without archives bitcode whole shared collected >printed
+	expect output "$(xargs <printed)" "without: archives: First Second Thin \
+bitcode: Bitcode whole: Thin shared: Shared collected: Alone"
+	expect 'needed libm' "$(readelf -d shared | grep -c libm)" 0
 }
 
 test_steps_that_do_not_link() {

@@ -5,6 +5,7 @@
 
 prefix=$scratch/prefix
 examples=$scratch/examples
+project=$KOBJC_SOURCE/tests/packaging/project
 story=$KOBJC_SOURCE/tests/runtime/expected/story.txt
 
 run_make() {
@@ -94,8 +95,9 @@ test_the_default_prefix_puts_scripts_where_gdb_trusts_them() {
 test_nothing_leads_to_the_checkout() {
 	local file
 
-	expect links "$(find "$prefix" -type l -printf '%P %l')" \
-		'lib/kobjc/gnu/libobjc.so libobjc.so.4'
+	expect 'absolute links' "$(find "$prefix" -lname '/*')" ''
+	expect 'links out of the tree' \
+		"$(find "$prefix" -type l -exec realpath {} + | grep -v "^$prefix/")" ''
 	while read -r file; do
 		objcopy --strip-debug "$file" bare 2>/dev/null || cp "$file" bare
 		if grep -qF -e "$KOBJC_SOURCE/" -e "$KOBJC_BUILD/" bare; then
@@ -116,9 +118,40 @@ test_cmake() {
 }
 
 test_meson() {
-	meson setup meson "$examples/meson"
+	OBJC=kobjc-clang meson setup meson "$examples/meson"
 	meson compile -C meson
 	expect_story meson/story
+
+	sed -i "s/story.m'/&, dependencies: dependency('kobjc')/" "$examples/meson/meson.build"
+	meson setup with-package "$examples/meson"
+	meson compile -C with-package
+	expect_story with-package/story
+}
+
+# expect_project DIRECTORY: it runs where it was built, and gdb finds its ivars.
+expect_project() {
+	local run=(kobjc-run --guest uml --timeout 600)
+
+	expect output "$("${run[@]}" "$1/mixed")" 'Square 9'
+	"${run[@]}" gdb -q -batch -nx -iex 'set debug-file-directory /nonexistent' -ex start \
+		-ex 'break -[Square area]' -ex continue -ex 'print _side' "$1/mixed" >printed
+	expect_in printed '= 3$'
+	[[ ! -e $prefix/lib/pkgconfig/kobjc-foundation.pc ]] ||
+		expect output "$("${run[@]}" "$1/strings")" NSOBJECT
+}
+
+test_cmake_with_gcc_and_libraries() {
+	CC=gcc PKG_CONFIG_PATH='' cmake -S "$project" -B with-cmake -DCMAKE_BUILD_TYPE=Debug
+	cmake --build with-cmake
+	expect_project with-cmake
+	OBJC=gcc expect_status 1 cmake -S "$project" -B with-gcc
+	expect_in err 'kobjc needs clang'
+}
+
+test_meson_with_gcc_and_libraries() {
+	CC=gcc OBJC=kobjc-clang meson setup with-meson "$project"
+	meson compile -C with-meson
+	expect_project with-meson
 }
 
 test_staging_and_uninstalling() {

@@ -2,11 +2,10 @@
 #
 #   OBJC=clang cmake -S . -B build && cmake --build build
 
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.19)
 project(story OBJC)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(KOBJC REQUIRED IMPORTED_TARGET kobjc)
+find_package(kobjc REQUIRED)
 
 add_executable(story ../story.m)
-target_link_libraries(story PRIVATE PkgConfig::KOBJC)
+target_link_libraries(story PRIVATE kobjc::kobjc)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 #
-#   OBJC=clang meson setup build && meson compile -C build
+#   OBJC=kobjc-clang meson setup build && meson compile -C build
 
 project('story', 'objc')
 
-executable('story', '../story.m', dependencies: dependency('kobjc'))
+executable('story', '../story.m')

@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: MIT
+cmake_minimum_required(VERSION 3.19)
+project(mixed C OBJC)
+
+find_package(kobjc 0.2 REQUIRED)
+
+add_library(shapes SHARED shapes.m names.c)
+target_link_libraries(shapes PUBLIC kobjc::kobjc)
+add_library(extras SHARED extras.m)
+target_link_libraries(extras PUBLIC shapes)
+add_executable(mixed main.m)
+target_link_libraries(mixed PRIVATE extras)
+
+if(TARGET kobjc::Foundation)
+  add_executable(strings strings.m names.c)
+  target_link_libraries(strings PRIVATE kobjc::Foundation)
+endif()

@@ -1,0 +1,5 @@
+// SPDX-License-Identifier: MIT
+#include "shapes.h"
+
+@implementation Square
+@end
