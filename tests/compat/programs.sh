@@ -4,14 +4,37 @@
 # module and library.
 . "$(dirname "$0")/release.sh"
 
+# The case of each program that tests what has since been changed on purpose.
+declare -A outdated=(
+	# class_setSuperclass() now refuses to let ivars overlap.
+	[changes]=new_superclass_redirects_super_and_slides_nothing
+	# It wants one line on stderr, and a backtrace now follows.
+	[exceptions]=an_uncaught_exception_reaches_the_handler_or_aborts
+)
+
+# leave_out CASE: takes its result and its failed checks out of the file "out".
+leave_out() {
+	awk -v name="$1" '
+		/^(not )?ok / { if ($NF != name) print held $0; held = ""; next }
+		{ held = held $0 "\n" }
+		END { printf "%s", held }' out >rest
+	mv rest out
+}
+
 # expect_pass PROGRAM BUILD: with the library that is in that build directory.
 expect_pass() {
-	local status=0
+	local status=0 left_out=${outdated[${1##*/}]-}
 
 	LD_LIBRARY_PATH=$2/lib LD_DEBUG=libs LD_DEBUG_OUTPUT=$PWD/loaded \
 		"$1" >out 2>&1 || status=$?
 	cat out
-	expect status $status 0
+	if [[ $left_out ]]; then
+		leave_out "$left_out"
+		expect_in out '^1\.\.'
+		expect 'failed cases' "$(grep '^not ok' out)" ''
+	else
+		expect status $status 0
+	fi
 	expect_in out '^ok '
 	# The release's check.h forgets a failure in a child that then dies.
 	expect 'failed checks' "$(grep -E '^# [^ ]+:[0-9]+: ' out)" ''
