@@ -8,6 +8,7 @@ from rows import Row, ratios, row
 
 # As in forks.m.
 WORKERS = 16
+CHILDREN = {"send": "send, exit", "exec": "exec", "new": "new class, exit"}
 
 
 def fork_uml_jobs(runtimes: list[str]) -> list[Job]:
@@ -15,18 +16,21 @@ def fork_uml_jobs(runtimes: list[str]) -> list[Job]:
 
 
 def fork_qemu_jobs(runtimes: list[str], launches: int, turns: int) -> list[Job]:
+    few, many = dict.fromkeys(CHILDREN, turns), dict.fromkeys(CHILDREN, 3 * turns)
     return [
-        Job("fork-short", ["forks", "serve"], runtimes, launches, {"send": turns}),
-        Job("fork-large", ["forks-large", "serve"], runtimes, 1, {"send": 3 * turns}),
+        Job("fork-short", ["forks", "serve"], runtimes, launches, few),
+        Job("fork-large", ["forks-large", "serve"], runtimes, 1, many),
     ]
 
 
 def fork(samples: Samples) -> Iterator[Row]:
-    for job, classes in ("fork-short", "1,000"), ("fork-large", "10,000"):
-        times = samples[f"{job}/send"]
-        result = row(f"fork, send, exit, {classes}", "ms", times, 1e6)
-        result.within(1.25, "gcc", times)
-        yield result
+    for child, deed in CHILDREN.items():
+        for job, classes in ("fork-short", "1,000"), ("fork-large", "10,000"):
+            times = samples[f"{job}/{child}"]
+            result = row(f"fork, {deed}, {classes}", "ms", times, 1e6)
+            if child != "new":
+                result.within(1.25, "gcc", times)
+            yield result
 
     # With the parent, and with what any process takes, such as page tables.
     kernel = samples["workers/kernel"]

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * forks serve: times forks of a process that has used every class.
+ * forks serve: times forks of a process that has used all but one class.
  * forks workers: prints the memory of that process and of 16 workers. It has to
  * be alone in its cgroup.
  */
@@ -40,6 +40,34 @@ static void send_once(long unused)
 static void fork_and_send(long receivers, long forks)
 {
 	finish(start(send_once, 0));
+}
+
+static void exec_true(long unused)
+{
+	REQUIRE(!execl("/bin/true", "true", NULL));
+}
+
+static void fork_and_exec(long receivers, long forks)
+{
+	finish(start(exec_true, 0));
+}
+
+@interface Unused : Root
+@end
+@implementation Unused
+@end
+
+/* On kobjc either of these gives the child a copy of the runtime. */
+static void use_new_names(long unused)
+{
+	REQUIRE([[Unused new] FIRST_METHOD:0] == 1);
+	REQUIRE(!class_respondsToSelector(object_getClass(objects[0]),
+					  sel_registerName("novel")));
+}
+
+static void fork_and_use_new_names(long receivers, long forks)
+{
+	finish(start(use_new_names, 0));
 }
 
 /* Nothing has sent these or even named them, so the first of each misses. */
@@ -114,6 +142,8 @@ int main(int argc, char **argv)
 {
 	const struct workload workloads[] = {
 		{ "send", fork_and_send, NULL, 1, 1, .once = true },
+		{ "exec", fork_and_exec, NULL, 1, 1, .once = true },
+		{ "new", fork_and_use_new_names, NULL, 1, 1, .once = true },
 		{ 0 },
 	};
 
