@@ -277,10 +277,6 @@ static void load_then_send(void)
 	hide_device();
 	CHECK(!dlclose(dlopen("libidle-plugin.so", RTLD_NOW)));
 	ask_idle = load_idle("libidle.so");
-
-	/* It is too late: the library's code has the wrong selectors. */
-	reveal_device();
-	check_reason(strerror(ENOENT), "insmod");
 	fputs("sending\n", stderr);
 	ask_idle();
 	fputs("survived\n", stderr);
@@ -289,6 +285,27 @@ static void load_then_send(void)
 TEST(a_host_outlives_loading_a_library_that_it_cannot_use)
 {
 	check_missing_device_ends(load_then_send, "sending");
+}
+
+static void load_then_get_the_module(void)
+{
+	int (*ask_idle)(void);
+
+	hide_device();
+	CHECK(!dlclose(dlopen("libidle-plugin.so", RTLD_NOW)));
+	ask_idle = load_idle("libidle.so");
+	check_reason(strerror(ENOENT), "insmod");
+	reveal_device();
+
+	/* The first of these has read a selector before the runtime starts. */
+	CHECK_EQ(ask_idle(), 42);
+	CHECK_EQ(ask_idle(), 42);
+	ask_whether_it_runs();
+}
+
+TEST(a_library_works_once_the_module_has_come)
+{
+	CHECK_QUIET(load_then_get_the_module);
 }
 
 static void load_eager_library(void)

@@ -22,12 +22,10 @@
 #include "core/kernel/startup.h"
 #include "load.h"
 #include "map.h"
+#include "pending.h"
 #include "unify.h"
 
 static struct kobjc_image *library;
-/* What the runtime starts with: the library, and those loaded together with it. */
-static struct kobjc_loaded_image *first_images;
-static size_t first_image_count;
 
 /* Registered after the library's other handlers, so that it locks first. */
 static void watch_forks(void)
@@ -61,9 +59,7 @@ static size_t keep_those_with_objc(struct kobjc_loaded_image *images,
 
 static void map_first_images(void)
 {
-	kobjc_map_images(first_images, first_image_count);
-	free(first_images);
-	first_images = NULL;
+	kobjc_map_pending_images();
 	kobjc_adopt_foreign_blocks();
 	kobjc_load_image(library);
 }
@@ -83,14 +79,16 @@ static void add_new_images(struct kobjc_image *starting)
 	count = keep_those_with_objc(found, count);
 
 	if (starting == library) {
-		first_images = found;
-		first_image_count = count;
-		if (count > 1 || kobjc_blocks_lack_classes())
-			kobjc_try_startup_once();
-		return;
-	}
-	if (count && !kobjc_try_startup_once())
+		kobjc_add_pending_images(found, count);
+		if ((count > 1 || kobjc_blocks_lack_classes()) &&
+		    kobjc_try_startup())
+			kobjc_expect_early_selectors();
+	} else if (count && kobjc_try_startup() &&
+		   kobjc_add_pending_images(found, count)) {
+		kobjc_expect_early_selectors();
+	} else if (count) {
 		kobjc_map_images(found, count);
+	}
 	free(found);
 }
 

@@ -16,6 +16,7 @@
 #include "core/base/vector.h"
 #include "core/kernel/request.h"
 #include "discover.h"
+#include "pending.h"
 
 static _Unwind_Reason_Code find_cause(struct _Unwind_Context *frame,
 				      void *is_exit)
@@ -122,6 +123,7 @@ kobjc_image_stop(struct kobjc_image *image)
 
 	if (is_called_by_exit())
 		return;
+	kobjc_remove_pending_image(image);
 	if (image->state == KOBJC_IMAGE_MAPPED)
 		forget_classes(image);
 

@@ -6,6 +6,7 @@
  */
 
 #include <assert.h>
+#include <dlfcn.h>
 #include <objc/message.h>
 
 #include "apple/abi/offsets.h"
@@ -81,9 +82,24 @@ static void call_resolver(const struct kobjc_lookup *reply, id subject)
 		resolve(receiver, sel, kobjc_pointer(reply->selector));
 }
 
+static bool any_image_ran_early;
+
+void kobjc_expect_early_selectors(void)
+{
+	__atomic_store_n(&any_image_ran_early, true, __ATOMIC_RELAXED);
+}
+
+/* Not inlined, to keep its frame off the stack of a signal handler's miss. */
+__attribute__((noinline)) static bool is_in_a_file(uint64_t address)
+{
+	struct dl_find_object object;
+
+	return !_dl_find_object(kobjc_pointer(address), &object);
+}
+
 /*
- * The library may have read one of its own selector references before the
- * runtime started, when it still pointed to the name in the library's file.
+ * A selector reference that was read before the runtime started still pointed to
+ * the name in its own file. Usually only the library's code can have done that.
  */
 static void replace_early_selector(struct kobjc_lookup *request)
 {
@@ -92,8 +108,10 @@ static void replace_early_selector(struct kobjc_lookup *request)
 	extern const char library_end[] __asm__("_end")
 		__attribute__((visibility("hidden")));
 
-	if (request->selector >= kobjc_address(library_start) &&
-	    request->selector < kobjc_address(library_end))
+	if ((request->selector >= kobjc_address(library_start) &&
+	     request->selector < kobjc_address(library_end)) ||
+	    (__atomic_load_n(&any_image_ran_early, __ATOMIC_RELAXED) &&
+	     is_in_a_file(request->selector)))
 		request->selector = kobjc_address(
 			sel_registerName(kobjc_pointer(request->selector)));
 }

@@ -33,4 +33,7 @@ void kobjc_lookup(struct kobjc_lookup *request, id subject);
 /* Returns once a message to @cls could be delivered by this thread. */
 void kobjc_initialize(Class cls);
 
+/* The code of an image that is not mapped yet may read its selector references. */
+void kobjc_expect_early_selectors(void);
+
 #endif /* KOBJC_APPLE_SEND_LOOKUP_H */

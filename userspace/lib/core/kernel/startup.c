@@ -15,10 +15,9 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void (*populate_runtime)(void);
-/* False once the runtime has started. It and the next two change under the lock. */
+/* False once the runtime has started. It and @failure change under the lock. */
 static bool pending;
 static char failure[KOBJC_REASON_SIZE];
-static bool failure_is_final;
 /* The thread that is calling @populate_runtime, or zero. */
 static pthread_t populator;
 
@@ -62,7 +61,7 @@ static void attempt(void)
 }
 
 /* Not inlined, to keep its frame off the stack of a signal handler's miss. */
-__attribute__((noinline)) static const char *start(bool is_last_chance)
+__attribute__((noinline)) static const char *start(void)
 {
 	int saved_errno = errno, cancellation;
 	sigset_t all, previous;
@@ -74,9 +73,8 @@ __attribute__((noinline)) static const char *start(bool is_last_chance)
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
 
 	kobjc_startup_lock();
-	if (pending && !failure_is_final)
+	if (pending)
 		attempt();
-	failure_is_final |= is_last_chance;
 	reason = pending ? failure : NULL;
 	kobjc_startup_unlock();
 
@@ -94,12 +92,7 @@ static bool is_pending(void)
 
 const char *kobjc_try_startup(void)
 {
-	return is_pending() ? start(false) : NULL;
-}
-
-const char *kobjc_try_startup_once(void)
-{
-	return is_pending() ? start(true) : NULL;
+	return is_pending() ? start() : NULL;
 }
 
 /* <objc/kobjc.h> declares it for programs. */

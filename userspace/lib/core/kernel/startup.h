@@ -19,13 +19,10 @@ void kobjc_defer_startup(void (*populate)(void));
  */
 const char *kobjc_try_startup(void);
 
-/* Likewise, for a caller that goes on without it: a failure is then for good. */
-const char *kobjc_try_startup_once(void);
-
 /* Ends the process, with one line that says why, if it cannot. */
 void kobjc_start_up(void);
 
-/* For fork, before it closes the gate. */
+/* Keeps the runtime from starting. Fork takes it before it closes the gate. */
 void kobjc_startup_lock(void);
 void kobjc_startup_unlock(void);
 
