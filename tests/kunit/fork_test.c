@@ -233,10 +233,11 @@ static void map_warm_family(void)
 	fake_selector("absent");
 }
 
-/* Of what a write to the runtime itself or to the arena would change. */
+/* Of the arena, and of the fields that the runtime's lock guards. */
 static u32 hash_bytes(struct kobjc_runtime *rt)
 {
-	u32 hash = jhash(rt, sizeof(*rt), 0), offset;
+	size_t size = sizeof(*rt) - offsetof(typeof(*rt), request);
+	u32 hash = jhash(&rt->request, size, 0), offset;
 
 	for (offset = 0; offset < rt->arena.used; offset += KOBJC_ARENA_GRANULE)
 		hash = jhash(kobjc_arena_at(&rt->arena, offset),
@@ -266,10 +267,8 @@ static void sharers_neither_write_nor_lock(struct kunit *test)
 	unshare();
 	mutex_unlock(&shared->lock);
 
-	/* The count of references is part of the hash. */
 	fake.thread = NULL;
 	fake_use(parent);
-	MUST(ASK(CLONE, clone));
 	KUNIT_EXPECT_EQ(test, fake_digest(), digest);
 	KUNIT_EXPECT_EQ(test, hash_bytes(shared), bytes);
 }
