@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: MIT
 #
 # build-release.sh COMMIT DIRECTORY PROGRAM...
-# Builds COMMIT's library and test programs, and lists them in DIRECTORY/programs.
+# Builds COMMIT's libraries and test programs, and lists them in DIRECTORY/programs.
 # Where git does not have COMMIT, it leaves the reason in DIRECTORY/absent.
 set -euo pipefail
 
@@ -19,12 +19,9 @@ if ! why=$(git cat-file -e "$commit" 2>&1); then
 fi
 
 # Files get the commit's time, so what was built from them stays up to date.
-if [[ ! -d $release/$commit ]]; then
-	rm -rf "${release:?}"/*
-fi
-git archive --prefix="$commit/" "$commit" | tar -x -C "$release"
+git archive --prefix=source/ "$commit" | tar -x -C "$release"
 
 # Today's make variables and flags must not reach the release's rules.
-env -i PATH="$PATH" make -s -C "$release/$commit" B="$release/build" say= \
-	CC="$CC" CLANG="$CLANG" lib "${programs[@]}"
+env -i PATH="$PATH" make -s -C "$release/source" B="$release/build" say= \
+	CC="$CC" CLANG="$CLANG" INLINE_SUPPORTED=19 lib "${programs[@]}"
 printf '%s\n' "${programs[@]}" >"$release/programs"
