@@ -52,11 +52,20 @@ static struct hold *latest_hold(const uint32_t *word)
 	return NULL;
 }
 
+/* As gettid(), which a sandbox may forbid. Linux puts the id in that of the clock. */
+static uint32_t thread_id(void)
+{
+	clockid_t clock = 0;
+
+	pthread_getcpuclockid(pthread_self(), &clock);
+	return ~(uint32_t)clock >> 3;
+}
+
 static void leave_thread_monitors(void);
 
 __attribute__((cold, noinline)) static void grow(void)
 {
-	held.claim = stamp | gettid() << KOBJC_OWNER_SHIFT;
+	held.claim = stamp | thread_id() << KOBJC_OWNER_SHIFT;
 	if (!held.capacity)
 		kobjc_at_thread_exit(KOBJC_LEAVE_MONITORS,
 				     leave_thread_monitors);
@@ -199,7 +208,7 @@ static void leave_thread_monitors(void)
 static void restamp_in_child(void)
 {
 	stamp += STAMP_STEP;
-	held.claim = stamp | gettid() << KOBJC_OWNER_SHIFT;
+	held.claim = stamp | thread_id() << KOBJC_OWNER_SHIFT;
 	for (size_t i = 0; i < held.count; i++)
 		*held.holds[i].word = held.claim;
 }
