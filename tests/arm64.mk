@@ -63,7 +63,7 @@ $(call guest_needs,$(filter tests/debug/%,$(TESTS_QEMU)),gdb binutils unar)
 $(call guest_needs,test-deb,adduser build-essential clang dkms gdb gnustep-base-runtime mount \
 	pkg-config systemd udev util-linux)
 
-ARM64_GNUSTEP := $(addprefix $(GNU_TESTS)/gcc/,foundation Extra.bundle/Extra)
+ARM64_GNUSTEP := $(addprefix $(GNU_TESTS)/gcc/,foundation hoarder Extra.bundle/Extra)
 $(ARM64_GNUSTEP): private GNU_TEST_FLAGS += $(call guest_libraries,gnustep-base-runtime)
 $(DEBUG_TESTS)/gnustep/freed: private GNUSTEP_FLAGS += $(call guest_libraries,gnustep-base-runtime)
 

@@ -59,6 +59,7 @@ $(eval $(call gnu_test,clang,results,root.m results.m,-lm -O0 \
 $(eval $(call gnu_test,gcc,hand-overs,root.m hand-overs.m,-fsanitize=thread))
 $(eval $(call gnu_test,gcc,malformed,malformed.c))
 $(eval $(call gnu_test,gcc,foundation,foundation.m,$(GNUSTEP_FLAGS)))
+$(eval $(call gnu_test,gcc,hoarder,hoarder.m,$(GNUSTEP_FLAGS)))
 $(eval $(call gnu_test,gcc,Extra.bundle/Extra,bundles/extra.m,$(GNUSTEP_FLAGS) -shared -fPIC))
 
 GNU_TEST_FILES += $(GNU_TESTS)/gcc/Extra.bundle/Resources/Info-gnustep.plist

@@ -76,7 +76,7 @@ def test_a_process_that_has_changed_its_root_has_names() -> None:
     unprivileged = ["setpriv", "--bounding-set=-sys_admin,-checkpoint_restore"]
     with Talker() as talker:
         expect(talker.do("set", "chroot"), 0)
-        for prefix in [], unprivileged:
+        for prefix in ["env"], unprivileged:
             command = [*prefix, str(KOBJC), "changes", str(talker.pid)]
             text = subprocess.check_output(command, text=True)
             expect_match(text, rf"^    new  \w+, forty in {talker.path}$")

@@ -102,7 +102,8 @@ def test_a_corrupt_heap_is_refused() -> None:
 
 
 def test_gnusteps_own_counts_agree() -> None:
-    result = kobjc("heap", "--json", "--", BUILD / "tests/tools/gnu/hoarder")
+    ours = f"LD_LIBRARY_PATH={BUILD}/lib/kobjc/gnu"
+    result = kobjc("heap", "--json", "--", "env", ours, BUILD / "tests/gnu/gcc/hoarder")
     found = counts(json.loads(result.stdout))
     own = {name: int(n) for name, n in map(str.split, result.stderr.splitlines())}
     expect(own["Note"], 1000)

@@ -126,6 +126,10 @@ static inline __attribute__((always_inline)) void spin(int milliseconds)
 }
 
 @implementation Mill
++ (void)initialize
+{
+}
+
 - (void)grind
 {
 	[self turn:600];

@@ -91,6 +91,17 @@ def test_an_initialize_a_mutex_and_a_join_in_a_stopped_process() -> None:
         await_condition(lambda: states(patient.pid) == {"T"})
 
 
+def test_with_gccs_abi_one_initialize_waits_for_another() -> None:
+    with Patient(GNU) as patient:
+        ledger = patient.do("ledger")
+        await_condition(lambda: states(patient.pid) == {"S"})
+        miller = patient.do("miller")
+        # It wakes now and then, to ask whether it still has to wait.
+        while not (thread := stacks(patient.pid)[0][miller])["wait"]:
+            pass
+        expect(wait_of(thread), ("initialize", "Ledger", ledger))
+
+
 def test_owners_in_another_pid_namespace() -> None:
     command = ["unshare", "--pid", "--fork", "--kill-child", str(APPLE)]
     with subprocess.Popen([*command, "alice", "bob", "join"], stdout=subprocess.PIPE) as outer:

@@ -20,7 +20,7 @@ TALKERS := $(foreach variant,O2 $(filter inline,$(TEST_VARIANTS)) gnu, \
 $(TEST_BUILD)/tools/gnu/%: tests/tools/%.m | $(GNU_LIBRARY)
 	$(call say,OBJC)
 	@mkdir -p $(@D)
-	$(Q)$(CROSS_COMPILE)gcc -std=gnu11 -O1 -fobjc-exceptions $(TEST_FLAGS) -o $@ $< $(TOOL_TEST_FLAGS) -lobjc \
+	$(Q)$(CROSS_COMPILE)gcc -std=gnu11 -O1 -fobjc-exceptions $(TEST_FLAGS) -o $@ $< -lobjc \
 		-Wl,-rpath,$(dir $(GNU_LIBRARY))
 
 # $(call both_stripped,NAME): as Debian ships programs, for each ABI.
@@ -32,8 +32,7 @@ tests/tools/inspecting.py tests/tools/stock.sh: | $(call test_file,tools/subject
 tests/tools/profiling.py tests/tools/stock.sh: | $(call test_file,tools/launcher,O0)
 tests/tools/tracing.py tests/tools/changes.py: | $(TALKERS)
 $(addprefix tests/tools/,stacks.py sampling.py heap.py): | $(call both_stripped,patient)
-tests/tools/heap.py: | $(TEST_BUILD)/tools/gnu/hoarder
-$(TEST_BUILD)/tools/gnu/hoarder: TOOL_TEST_FLAGS = $(GNUSTEP_FLAGS)
+tests/tools/heap.py: | $(TEST_BUILD)/gnu/gcc/hoarder
 tests/tools/changes.py: | $(call both_stripped,talker)
 tests/tools/stock.sh: | $(call test_file,tools/talker-tsan,O2)
 tests/tools/backtrace.sh: | $(call test_file,tools/cold,O2)

@@ -92,13 +92,14 @@ test_completion_offers_what_each_command_takes() {
 	local command option
 
 	kobjc --help >help
+	grep -oE -- '--[a-z-]+' help | grep -vE 'help|version' | sort -u >options
 	expect commands "$(completions '' | grep -v ^-)" \
 		"$(sed -En 's/^  ([a-z]+)  .*/\1/p' help | sort)"
 	for command in $(completions '' | grep -v ^-); do
-		for option in $(grep -oE -- '--[a-z-]+' help | grep -vE 'help|version' | sort -u); do
+		while read -r option; do
 			kobjc "$command" "$option" --help --help >/dev/null 2>err || true
 			grep -q 'has no option' err || echo "$option"
-		done >taken
+		done <options >taken
 		expect "options of $command" "$(completions "$command" --)" "$(<taken)"
 	done
 	expect 'a command' "$(completions heap -- kobjc-ru)" kobjc-run

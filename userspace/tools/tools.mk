@@ -56,7 +56,7 @@ $(KOBJC): $(TOOL_OBJECTS) | $(if $(CROSS),$(KOBJC_KERNEL))
 	$(Q)$(CC) $(LDFLAGS) -o $@ $^ -pthread $(TOOL_LDLIBS) $(call guest_libraries,$(TOOL_PACKAGES))
 
 $(PRELOADS:%=$(B)/%): $(B)/libexec/kobjc/%.so: userspace/tools/preload/%.c \
-		userspace/tools/preload/%.h
+		userspace/tools/preload/%.h include/uapi/linux/kobjc.h
 	$(call say,CC)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $<

@@ -56,10 +56,11 @@ void *allocate(size_t size)
 
 void *reallocate(void *memory, size_t size)
 {
-	memory = realloc(memory, size);
-	if (!memory)
+	void *moved = realloc(memory, size);
+
+	if (!moved)
 		fail(0, "out of memory");
-	return memory;
+	return moved;
 }
 
 /* Makes room for one more than @count elements. Only this may have allocated @array. */

@@ -13,9 +13,10 @@ char *join_patterns(const struct filter *filter, bool selectors)
 
 	for (size_t i = 0; i < filter->count; i++) {
 		const struct pattern *pattern = &filter->patterns[i];
+		bool is_selector = pattern->kind == SELECTOR_PATTERN;
 		char *earlier = lines;
 
-		if ((pattern->kind == SELECTOR_PATTERN) != selectors)
+		if (is_selector != selectors)
 			continue;
 		lines = format_string("%s%s%s%s%s", earlier ?: "",
 				      earlier ? "\n" : "",

@@ -118,10 +118,19 @@ static bool catches(const struct catch_type *handler, struct catch_type *type,
 	return true;
 }
 
+static bool is_foundation_exception(id exception)
+{
+	Class cls = object_getClass(exception);
+
+	while (cls && strcmp(class_getName(cls), "NSException") != 0)
+		cls = class_getSuperclass(cls);
+	return cls != Nil;
+}
+
 static _Noreturn void report_uncaught(const struct thrown *thrown)
 {
 	/* A Foundation's handler exits, without saying where the throw was. */
-	bool has_foundation = objc_lookUpClass("NSException");
+	bool has_foundation = is_foundation_exception(thrown->obj);
 
 	if (!has_foundation)
 		handle_uncaught(thrown->obj);
