@@ -10,7 +10,7 @@ PACKAGES_lint += $(PACKAGES_test) $(PACKAGES_bench) $(PACKAGES_format) perl \
 LINT := python3 -B .ci/lint.py --build $(B)
 
 .PHONY: lint format
-lint: $(GUEST) $(LIB_OBJECTS) $(GNU_OBJECTS) $(TOOL_OBJECTS)
+lint: $(GUEST) $(LIB_OBJECTS) $(GNU_OBJECTS) $(TOOL_OBJECTS) $(if $(FILES),,$(FOUNDATION))
 	$(Q)$(LINT) $(addprefix --only=,$(LINTERS)) $(FILES)
 
 format:

@@ -78,6 +78,8 @@ CHECKS_OFF_IN_TESTS = (
 )
 DEFAULT_FLAGS = ["-D_GNU_SOURCE", "-Iinclude", "-Iinclude/uapi", "-fblocks"]
 DEFAULT_FLAGS += ["-Iuserspace/lib", "-Itests/runtime", "-fobjc-runtime=macosx-10.15", "-w"]
+DEFAULT_FLAGS += ["-idirafter", "userspace/foundation/gnustep"]
+IMPORTS_FOUNDATION = re.compile(r'<Foundation/|"foundation.h"')
 PARSING_FLAG = re.compile(r"-([DUIm]|std=|f(no-)?(objc|exceptions|constant|ms-))")
 
 
@@ -110,6 +112,8 @@ def clang_format(tree: Tree) -> Iterator[Command]:
 
 def checkpatch(tree: Tree) -> Iterator[Command]:
     files = tree.ending_in(*FORMATTED, ".S", "Kconfig")
+    # It takes the name of one of Apple's fields for a misspelling.
+    files = [file for file in files if not file.endswith("/mach_time.h")]
     if not files:
         return
     linux = subprocess.check_output([tree.kobjc_kernel, "source"], text=True)
@@ -146,6 +150,12 @@ def flags_by_source(tree: Tree) -> dict[str, list[str]]:
     return flags
 
 
+def foundation_flags(tree: Tree) -> list[str]:
+    prefix = tree.build / "lib/kobjc/foundation"
+    headers = [f"-I{prefix}/overlay", f"-I{prefix}/include"]
+    return [*headers, "-DKOBJC_FOUNDATION", "-fobjc-arc", "-fobjc-exceptions"]
+
+
 def clang_tidy(tree: Tree) -> Iterator[Command]:
     files = [f for f in tree.ending_in(*COMPILED) if not is_kernel_code(f)]
     flags = flags_by_source(tree) if files else {}
@@ -155,7 +165,11 @@ def clang_tidy(tree: Tree) -> Iterator[Command]:
             command.append("--checks=" + ",".join(CHECKS_OFF_IN_TESTS))
         if "/arm64/" in file:
             command.append("--extra-arg=--target=aarch64-linux-gnu")
-        yield [*command, "--", *DEFAULT_FLAGS, *flags.get(file, [])]
+        text = Path(file).read_text()
+        # Linting does not build AppKit.
+        if "<Cocoa/" not in text:
+            before = foundation_flags(tree) if IMPORTS_FOUNDATION.search(text) else []
+            yield [*command, "--", *before, *DEFAULT_FLAGS, *flags.get(file, [])]
 
 
 def is_shell_script(file: str) -> bool:

@@ -7,10 +7,6 @@
 
 #include <objc/objc.h>
 
-#if defined(__OBJC__) && defined(KOBJC_FOUNDATION)
-#import <Foundation/NSObjCRuntime.h>
-#else
-
 typedef long NSInteger;
 typedef unsigned long NSUInteger;
 #define NSINTEGER_DEFINED 1
@@ -23,5 +19,4 @@ typedef unsigned long NSUInteger;
 #define NS_DESIGNATED_INITIALIZER OBJC_DESIGNATED_INITIALIZER
 #endif
 
-#endif /* KOBJC_FOUNDATION */
 #endif /* _OBJC_NSOBJCRUNTIME_H_ */

@@ -6,10 +6,7 @@
 #include <objc/NSObjCRuntime.h>
 #include <objc/objc.h>
 
-/* Foundation declares the same class, with more methods. */
-#if defined(__OBJC__) && defined(KOBJC_FOUNDATION)
-#import <Foundation/NSObject.h>
-#elif defined(__OBJC__)
+#ifdef __OBJC__
 
 @class Protocol;
 

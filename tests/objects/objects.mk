@@ -38,6 +38,9 @@ $(call foreign_blocks_test,no-pie,1,-fno-pic -no-pie -l:libBlocksRuntime.so.0)
 $(call foreign_blocks_test,static,1,-no-pie -u _Block_copy -u _NSConcreteStackBlock \
 	-l:libBlocksRuntime.a)
 $(call foreign_blocks_test,last,0,-l:$(LIB_SONAME) -l:libBlocksRuntime.so.0)
+$(call test_library,objects/base,base.m,-isystem userspace/foundation/gnustep \
+	-Wl$(comma)--version-script=userspace/foundation/base.map$(comma)-z$(comma)defs)
+$(call object_test,gnustep,gnustep.m,-isystem userspace/foundation/gnustep,,base)
 $(call object_test,exceptions,exceptions.m,,,thrower)
 $(call object_test,teardown,teardown.m,,landlord,tenant)
 $(call object_test,runtimes,runtimes.m,,,guest-gnu guest-llvm guest-hidden)

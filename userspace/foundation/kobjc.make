@@ -6,5 +6,5 @@
 AUXILIARY_OBJCFLAGS += -fno-objc-convert-messages-to-runtime-calls
 
 # The classes of a framework, by their symbols in Apple's ABI.
-EXTRACT_CLASS_NAMES_COMMAND = $(NM) -Pg --defined-only $$object_file | \
+override EXTRACT_CLASS_NAMES_COMMAND = $(NM) -Pg --defined-only $$object_file | \
 	sed -n 's/^OBJC_CLASS_._\([^ ]*\) .*/\1/p'

@@ -24,10 +24,17 @@ extern void *(*_dispatch_begin_NSAutoReleasePool)(void);
 extern void (*_dispatch_end_NSAutoReleasePool)(void *pool);
 
 /* The kinds of object that a program can get hold of. */
-#define FOR_EACH_KIND(apply)                                             \
-	apply(data) apply(group) apply(io) apply(queue_attr)             \
-	apply(queue_concurrent) apply(queue_global) apply(queue_main)    \
-	apply(queue_serial) apply(semaphore) apply(source)
+#define FOR_EACH_KIND(APPLY)    \
+	APPLY(data)             \
+	APPLY(group)            \
+	APPLY(io)               \
+	APPLY(queue_attr)       \
+	APPLY(queue_concurrent) \
+	APPLY(queue_global)     \
+	APPLY(queue_main)       \
+	APPLY(queue_serial)     \
+	APPLY(semaphore)        \
+	APPLY(source)
 
 #define DECLARE(kind) extern struct vtable __OS_dispatch_##kind##_vtable;
 #define DESCRIBE(kind) { "OS_dispatch_" #kind, &__OS_dispatch_##kind##_vtable },

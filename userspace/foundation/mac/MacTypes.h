@@ -24,6 +24,11 @@ typedef UInt32 FourCharCode;
 typedef SInt16 OSErr;
 typedef SInt32 OSStatus;
 
+#ifndef TRUE
+#define TRUE 1
+#define FALSE 0
+#endif
+
 enum { noErr = 0, kNilOptions = 0 };
 
 #endif /* __MACTYPES__ */

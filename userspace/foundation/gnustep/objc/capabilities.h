@@ -16,22 +16,10 @@
 /* No pointer is tagged. */
 #define OBJC_SMALL_OBJECT_MASK 0
 
-/* Selectors have no types. */
+/* A name has one selector, whatever its types. */
 static inline SEL sel_registerTypedName_np(const char *name, const char *types)
 {
 	return sel_registerName(name);
-}
-
-static inline const char *sel_getType_np(SEL sel)
-{
-	return NULL;
-}
-
-static inline unsigned int sel_copyTypes_np(const char *name,
-					    const char **types,
-					    unsigned int count)
-{
-	return 0;
 }
 
 #ifdef KOBJC_BUILDING_BASE
@@ -69,4 +57,33 @@ static inline BOOL objc_create_block_classes_as_subclasses_of(Class root)
 }
 
 #endif /* KOBJC_BUILDING_BASE */
+
+/*
+ * NSPointerArray moves its weak variables with realloc() and overwrites them,
+ * unknown to the runtime. So there each holds the address of the real one.
+ */
+#ifdef KOBJC_MOVES_WEAK_VARIABLES
+
+static inline id kobjc_load_boxed(id *variable)
+{
+	return *variable ? objc_loadWeak((id *)*variable) : nil;
+}
+
+static inline void kobjc_store_boxed(id *variable, id obj)
+{
+	id *box = (id *)*variable;
+
+	if (box)
+		objc_destroyWeak(box);
+	free(box);
+	box = obj ? malloc(sizeof(id)) : NULL;
+	if (box)
+		objc_initWeak(box, obj);
+	*variable = (id)box;
+}
+
+#define objc_loadWeak kobjc_load_boxed
+#define objc_storeWeak kobjc_store_boxed
+
+#endif /* KOBJC_MOVES_WEAK_VARIABLES */
 #endif /* _OBJC_CAPABILITIES_H_ */

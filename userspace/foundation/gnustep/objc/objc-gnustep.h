@@ -15,6 +15,15 @@ OBJC_EXPORT void _objc_start_foundation(Class string_class,
 /* Returns a function that delivers a message as an NSInvocation, or throws. */
 OBJC_EXPORT IMP (*__objc_msg_forward2)(id receiver, SEL sel);
 
+/*
+ * For a message whose receiver gives no signature. If every method of this name
+ * has the same types, the first returns 1 and stores them in @types, and until
+ * this thread forwards another message the second returns them too.
+ */
+OBJC_EXPORT unsigned int sel_copyTypes_np(const char *name, const char **types,
+					  unsigned int count);
+OBJC_EXPORT const char *sel_getType_np(SEL sel);
+
 /* Is told of each class of an image, before the image's +load methods run. */
 OBJC_EXPORT void (*_objc_load_callback)(Class cls, Category category);
 

@@ -13,8 +13,9 @@
 #include <string.h>
 #include <time.h>
 
-#include <CoreFoundation/CFCGTypes.h>
+#include <CoreGraphics/CGGeometry.h>
 #include <MacTypes.h>
+#include <bsd-libc.h>
 #include <objc/objc-api.h>
 
 typedef const void *CFTypeRef;
@@ -29,14 +30,16 @@ typedef double CFAbsoluteTime;
 
 OBJC_EXPORT CFTypeRef CFRetain(CFTypeRef object) __asm__("objc_retain");
 OBJC_EXPORT void CFRelease(CFTypeRef object) __asm__("objc_release");
-OBJC_EXPORT CFTypeRef CFAutorelease(CFTypeRef object) __asm__("objc_autorelease");
+OBJC_EXPORT CFTypeRef
+CFAutorelease(CFTypeRef object) __asm__("objc_autorelease");
 
 static inline CFAbsoluteTime CFAbsoluteTimeGetCurrent(void)
 {
 	struct timespec now;
 
 	clock_gettime(CLOCK_REALTIME, &now);
-	return now.tv_sec - kCFAbsoluteTimeIntervalSince1970 + now.tv_nsec / 1e9;
+	return now.tv_sec - kCFAbsoluteTimeIntervalSince1970 +
+	       now.tv_nsec / 1e9;
 }
 
 #if __has_feature(objc_arc)
@@ -46,8 +49,8 @@ static inline CF_RETURNS_RETAINED CFTypeRef CFBridgingRetain(id object)
 	return (__bridge_retained CFTypeRef)object;
 }
 
-static inline id CFBridgingRelease(CFTypeRef __attribute__((__cf_consumed__))
-				   object)
+static inline id CFBridgingRelease(CFTypeRef
+				   __attribute__((__cf_consumed__)) object)
 {
 	return (__bridge_transfer id)object;
 }

@@ -6,4 +6,9 @@
 #include <GNUstepBase/GSVersionMacros.h>
 #endif
 
+/* What gnustep-make builds is written to call dispatch_release(), even with ARC. */
+#if defined(__GNUSTEP_RUNTIME__) && !defined(OS_OBJECT_USE_OBJC)
+#define OS_OBJECT_USE_OBJC 0
+#endif
+
 #include_next <os/object.h>

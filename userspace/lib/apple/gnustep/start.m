@@ -6,8 +6,8 @@
 #include "apple/object/message.h"
 #include "apple/send/send.h"
 #include "gnustep.h"
+#include "invocation.h"
 
-IMP (*__objc_msg_forward2)(id receiver, SEL sel);
 void (*_objc_load_callback)(Class cls, Category category);
 
 extern struct objc_class root __asm__("OBJC_CLASS_$_NSObject");
@@ -15,27 +15,10 @@ extern struct objc_class stack_block __asm__("OBJC_CLASS_$___NSStackBlock__");
 extern struct objc_class
 	string_stand_in __asm__("OBJC_CLASS_$___NSStringClassNotSupplied");
 
-/*
- * Without a signature Base throws at once, where a Mac first sends
- * -doesNotRecognizeSelector:. Only an override could tell the difference.
- */
-static IMP forward_as_invocation(id self, SEL sel)
-{
-	SEL refuse = @selector(doesNotRecognizeSelector:);
-	SEL describe = @selector(methodSignatureForSelector:);
-	IMP refusal = kobjc_optional_method(self, refuse);
-
-	if (refusal && refusal != kobjc_find_imp((Class)&root, refuse, 0) &&
-	    kobjc_optional_method(self, describe) &&
-	    !KOBJC_SEND(id, SEL)(self, describe, sel))
-		KOBJC_SEND(void, SEL)(self, refuse, sel);
-	return __objc_msg_forward2(self, sel);
-}
-
 void _objc_start_foundation(Class string_class, void (*mutated)(id collection))
 {
 	objc_setEnumerationMutationHandler(mutated);
-	kobjc_invocation_forwarder = forward_as_invocation;
+	kobjc_invocation_forwarder = kobjc_forward_as_invocation;
 
 	/* Base keeps a block by sending it -retain. */
 	kobjc_copied_by_retain = (Class)&stack_block;
