@@ -123,14 +123,9 @@ void kobjc_extensions_drop(struct kobjc_runtime *rt,
 int kobjc_extension_prepare(struct kobjc_runtime *rt,
 			    struct kobjc_extension *extension)
 {
-	int err;
+	int err = kobjc_yield() ?: kobjc_class_add_ext(rt, extension->cls);
 
-	if (kobjc_yield())
-		return -EINTR;
-	err = kobjc_class_add_ext(rt, extension->cls);
-	if (err)
-		return err;
-	return kobjc_lists_read(rt, &extension->lists, extension->cls);
+	return err ?: kobjc_lists_read(rt, &extension->lists, extension->cls);
 }
 
 static void notice_replaced(struct kobjc_runtime *rt,

@@ -11,12 +11,7 @@
 
 struct notice {
 	struct list_head node;
-	enum kobjc_notice_kind kind;
-	u32 class_flags;
-	u64 cls;
-	u64 other;
-	char name[KOBJC_NOTICE_TEXT_SIZE];
-	char detail[KOBJC_NOTICE_TEXT_SIZE];
+	struct kobjc_notice reply;
 };
 
 /* A caller that cannot fail any more goes on without its notice. */
@@ -29,12 +24,12 @@ int kobjc_notice_add(struct kobjc_runtime *rt, enum kobjc_notice_kind kind,
 	if (IS_ERR(notice))
 		return PTR_ERR(notice);
 
-	notice->kind = kind;
-	notice->class_flags = cls->flags;
-	notice->cls = cls->address;
-	notice->other = other;
-	strscpy_pad(notice->name, cls->name, sizeof(notice->name));
-	strscpy_pad(notice->detail, detail, sizeof(notice->detail));
+	notice->reply.kind = kind;
+	notice->reply.class_flags = cls->flags;
+	notice->reply.cls = cls->address;
+	notice->reply.other = other;
+	strscpy_pad(notice->reply.name, cls->name, KOBJC_NOTICE_TEXT_SIZE);
+	strscpy_pad(notice->reply.detail, detail, KOBJC_NOTICE_TEXT_SIZE);
 	list_add_tail(&notice->node, &rt->notices);
 	rt->request->status |= KOBJC_STATUS_NOTICES;
 	return 0;
@@ -65,12 +60,8 @@ int kobjc_notice(struct kobjc_runtime *rt, struct kobjc_notice *request)
 		return 0;
 	}
 
-	request->kind = notice->kind;
-	request->class_flags = notice->class_flags;
-	request->cls = notice->cls;
-	request->other = notice->other;
-	memcpy(request->name, notice->name, sizeof(request->name));
-	memcpy(request->detail, notice->detail, sizeof(request->detail));
+	notice->reply.header = request->header;
+	*request = notice->reply;
 	drop(rt, notice);
 	return 0;
 }

@@ -104,17 +104,11 @@ static int read_lists(struct kobjc_runtime *rt, struct kobjc_class *cls)
 
 static int prepare_pair(struct kobjc_runtime *rt, struct kobjc_class *cls)
 {
-	int err;
+	int err = kobjc_yield();
 
-	if (kobjc_yield())
-		return -EINTR;
-	err = read_lists(rt, cls);
-	if (err)
-		return err;
-	err = read_lists(rt, cls->peer);
-	if (err)
-		return err;
-	return kobjc_lay_out(rt, cls);
+	err = err ?: read_lists(rt, cls);
+	err = err ?: read_lists(rt, cls->peer);
+	return err ?: kobjc_lay_out(rt, cls);
 }
 
 /* @cls is not a metaclass. The caller must abort, if this fails. */

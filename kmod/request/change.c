@@ -7,7 +7,6 @@
 #include <linux/sched.h>
 
 #include "base/reader.h"
-#include "change.h"
 #include "class/category.h"
 #include "class/flush.h"
 #include "class/journal.h"
@@ -15,6 +14,7 @@
 #include "class/slide.h"
 #include "class/tracer.h"
 #include "class/waiter.h"
+#include "handlers.h"
 
 static struct kobjc_class *get_class(struct kobjc_runtime *rt, u64 address)
 {

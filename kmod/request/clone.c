@@ -76,11 +76,9 @@ static int clone_extensions(struct kobjc_runtime *to, struct kobjc_class *cls,
 	struct kobjc_extension *extension;
 
 	list_for_each_entry_reverse(extension, list, node) {
-		int err;
+		int err = kobjc_yield() ?:
+				  clone_extension(to, cls, copies, extension);
 
-		if (kobjc_yield())
-			return -EINTR;
-		err = clone_extension(to, cls, copies, extension);
 		if (err)
 			return err;
 	}
@@ -193,9 +191,9 @@ static int clone_contents(struct kobjc_runtime *to, struct kobjc_runtime *from)
 	struct kobjc_image *image;
 	int err;
 
-	err = kobjc_arena_clone(to, from) ?: kobjc_selectors_clone(to, from);
-	if (!err)
-		err = kobjc_free_caches_clone(to, from);
+	err = kobjc_arena_clone(to, from);
+	err = err ?: kobjc_selectors_clone(to, from);
+	err = err ?: kobjc_free_caches_clone(to, from);
 	if (err)
 		return err;
 
@@ -205,9 +203,7 @@ static int clone_contents(struct kobjc_runtime *to, struct kobjc_runtime *from)
 			return err;
 	}
 	list_for_each_entry(cls, &from->classes, node) {
-		if (kobjc_yield())
-			return -EINTR;
-		err = clone_class(to, from, cls);
+		err = kobjc_yield() ?: clone_class(to, from, cls);
 		if (err)
 			return err;
 	}

@@ -20,7 +20,7 @@
 #include "class/realize.h"
 #include "class/remove.h"
 #include "class/trace.h"
-#include "images.h"
+#include "handlers.h"
 
 /**
  * struct arrival - An image of the batch
@@ -364,24 +364,12 @@ static int prepare(struct kobjc_runtime *rt, const struct batch *batch,
 	}
 
 	err = run_step(rt, batch, add_image);
-	if (err)
-		return err;
-	err = run_step(rt, batch, unique_selectors);
-	if (err)
-		return err;
-	err = run_step(rt, batch, add_classes);
-	if (err)
-		return err;
-	err = name_classes(rt, batch);
-	if (err)
-		return err;
-	err = run_step(rt, batch, add_categories);
-	if (err)
-		return err;
-	err = run_step(rt, batch, prepare_classes);
-	if (err)
-		return err;
-	return run_step(rt, batch, prepare_categories);
+	err = err ?: run_step(rt, batch, unique_selectors);
+	err = err ?: run_step(rt, batch, add_classes);
+	err = err ?: name_classes(rt, batch);
+	err = err ?: run_step(rt, batch, add_categories);
+	err = err ?: run_step(rt, batch, prepare_classes);
+	return err ?: run_step(rt, batch, prepare_categories);
 }
 
 static void commit_category(struct kobjc_runtime *rt,

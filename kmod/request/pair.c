@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Classes that are made at run time. */
 
-#include "base/runtime.h"
 #include "class/category.h"
 #include "class/initialize.h"
 #include "class/journal.h"
@@ -9,7 +8,7 @@
 #include "class/remove.h"
 #include "class/trace.h"
 #include "class/tracer.h"
-#include "pair.h"
+#include "handlers.h"
 
 int kobjc_allocate_pair(struct kobjc_runtime *rt,
 			struct kobjc_allocate_pair *request)
@@ -135,21 +134,12 @@ int kobjc_dispose_pair(struct kobjc_runtime *rt, struct kobjc_subject *request)
 static int prepare_duplicate(struct kobjc_runtime *rt, struct kobjc_class *cls,
 			     const struct kobjc_lists_desc *lists)
 {
-	int err;
+	int err = kobjc_lists_init(rt, &cls->ro.lists, lists);
 
-	err = kobjc_lists_init(rt, &cls->ro.lists, lists);
-	if (err)
-		return err;
-	err = kobjc_class_add_rw(rt, cls);
-	if (err)
-		return err;
-	err = kobjc_class_add_ext(rt, cls);
-	if (err)
-		return err;
-	err = kobjc_lists_read(rt, &cls->ro.lists, cls);
-	if (err)
-		return err;
-	return kobjc_class_take_name(rt, cls);
+	err = err ?: kobjc_class_add_rw(rt, cls);
+	err = err ?: kobjc_class_add_ext(rt, cls);
+	err = err ?: kobjc_lists_read(rt, &cls->ro.lists, cls);
+	return err ?: kobjc_class_take_name(rt, cls);
 }
 
 int kobjc_duplicate(struct kobjc_runtime *rt, struct kobjc_duplicate *request)

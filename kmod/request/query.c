@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Requests that describe classes. */
 
-#include "base/runtime.h"
 #include "class/realize.h"
-#include "query.h"
+#include "handlers.h"
 
 static struct kobjc_class *get_named(struct kobjc_runtime *rt, u64 address)
 {

@@ -3,16 +3,12 @@
 
 #include <linux/nospec.h>
 
-#include "base/runtime.h"
-#include "change.h"
 #include "class/initialize.h"
 #include "class/load.h"
 #include "class/notice.h"
 #include "class/slide.h"
-#include "images.h"
+#include "handlers.h"
 #include "lookup.h"
-#include "pair.h"
-#include "query.h"
 #include "request.h"
 
 /* A change to one of these sizes needs a new KOBJC_ABI_VERSION. */

@@ -3,13 +3,12 @@
 
 #include <linux/sched.h>
 
-#include "base/runtime.h"
 #include "class/image.h"
 #include "class/journal.h"
 #include "class/notice.h"
 #include "class/remove.h"
 #include "class/trace.h"
-#include "images.h"
+#include "handlers.h"
 
 /* A duplicate cannot outlive the metaclass that it shares. */
 static bool goes_with(const struct kobjc_class *cls,
