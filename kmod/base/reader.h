@@ -23,9 +23,11 @@
 #include "runtime.h"
 
 /**
- * struct kobjc_reader - One lookup. Where one is asked for, NULL is the lock.
+ * struct kobjc_reader - One lookup under RCU.
  * @sequence: The runtime's when it began.
  * @steps_left: It cannot sleep, so it gives up on a long search.
+ *
+ * A NULL reader means that the caller holds rt->lock.
  */
 struct kobjc_reader {
 	unsigned int sequence;

@@ -75,7 +75,7 @@ static void (*const loads[])(Class cls) = { EACH_LOAD(LIST_LOAD) };
 static size_t loads_used;
 
 /* Only one runs at a time, so this needs no lock. */
-static void initialize(Class cls)
+static void note_initialize(Class cls)
 {
 	initializations++;
 	if (!is_racing)
@@ -149,7 +149,7 @@ static void load_file(void)
 		if (!cls->isa->methods ||
 		    (cls->isa->methods->count < 2 && below(2)))
 			add_method(&cls->isa->methods, "initialize",
-				   (void *)initialize);
+				   (void *)note_initialize);
 		classes[class_count++] = cls;
 	}
 	for (unsigned int i = below(3); i; i--) {

@@ -79,7 +79,10 @@ TEST(a_handler_takes_no_lock)
 	REQUIRE(!pthread_create(&thread, NULL, idle, NULL));
 	pthread_sigmask(SIG_SETMASK, &previous, NULL);
 
-	signal(SIGALRM, tick);
+	sigaction(SIGALRM,
+		  &(struct sigaction){ .sa_handler = tick,
+				       .sa_flags = SA_RESTART },
+		  NULL);
 	setitimer(ITIMER_REAL, &often, NULL);
 	while (told < JOBS)
 		[make_class(made++) new];

@@ -159,9 +159,9 @@ int kobjc_monitor_exit(const void *obj)
 }
 
 /* Both ABIs have these two, with the same results. */
-KOBJC_EXPORT extern typeof(kobjc_monitor_enter) objc_sync_enter
+extern KOBJC_EXPORT typeof(kobjc_monitor_enter) objc_sync_enter
 	__attribute__((alias("kobjc_monitor_enter")));
-KOBJC_EXPORT extern typeof(kobjc_monitor_exit) objc_sync_exit
+extern KOBJC_EXPORT typeof(kobjc_monitor_exit) objc_sync_exit
 	__attribute__((alias("kobjc_monitor_exit")));
 
 void kobjc_monitors_enter(const void *a, const void *b)

@@ -3,6 +3,7 @@
 #ifndef KOBJC_CORE_BASE_ALLOCATE_H
 #define KOBJC_CORE_BASE_ALLOCATE_H
 
+#include <malloc.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,14 +15,12 @@ static inline void *kobjc_allocate_instance(size_t size, size_t alignment)
 	const size_t max_cached = 1024;
 	void *bytes;
 
-	if (__builtin_expect(alignment > _Alignof(max_align_t), 0)) {
-		if (posix_memalign(&bytes, alignment, size))
-			return NULL;
-	} else if (size > max_cached) {
-		return calloc(1, size);
-	} else {
+	if (__builtin_expect(alignment > _Alignof(max_align_t), 0))
+		bytes = memalign(alignment, size);
+	else if (size <= max_cached)
 		bytes = malloc(size);
-	}
+	else
+		return calloc(1, size);
 	if (bytes && size > sizeof(void *))
 		memset((void **)bytes + 1, 0, size - sizeof(void *));
 	return bytes;

@@ -52,9 +52,11 @@ static inline struct kobjc_dict_entry *probe(const struct kobjc_dict *dict,
 					     struct kobjc_dict_array *array,
 					     const void *key, void **value)
 {
-	for (size_t i = home_of(dict->flags, array, key);;
-	     i = (i + 1) & array->mask) {
-		struct kobjc_dict_entry *entry = &array->entries[i];
+	size_t i = home_of(dict->flags, array, key);
+
+	while (true) {
+		struct kobjc_dict_entry *entry =
+			&array->entries[i++ & array->mask];
 
 		*value = __atomic_load_n(&entry->value, __ATOMIC_ACQUIRE);
 		if (dict->flags & KOBJC_DICT_SHARED)
@@ -70,12 +72,14 @@ static struct kobjc_dict_array *alloc_array(uint32_t flags, size_t capacity)
 	struct kobjc_dict_array *array;
 	size_t size = sizeof(*array) + capacity * sizeof(array->entries[0]);
 
-	if (flags & KOBJC_DICT_NO_MALLOC)
+	if (flags & KOBJC_DICT_NO_MALLOC) {
 		array = mmap(NULL, size, PROT_READ | PROT_WRITE,
 			     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	else
-		array = calloc(1, size);
-	array = kobjc_must(array == MAP_FAILED ? NULL : array);
+		if (array == MAP_FAILED)
+			kobjc_fatal("out of memory");
+	} else {
+		array = kobjc_must(calloc(1, size));
+	}
 	array->mask = capacity - 1;
 	array->shift = 64 - __builtin_ctzl(capacity);
 	return array;

@@ -3,6 +3,7 @@
 #ifndef KOBJC_CORE_BASE_DICT_H
 #define KOBJC_CORE_BASE_DICT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -69,7 +70,7 @@ static inline void *kobjc_dict_peek(const struct kobjc_dict *dict,
 
 	if (!array)
 		return NULL;
-	for (size_t i = kobjc_hash_address(key) >> array->shift;;
+	for (size_t i = kobjc_hash_address(key) >> array->shift; true;
 	     i = (i + 1) & array->mask) {
 		void *value = __atomic_load_n(&array->entries[i].value,
 					      __ATOMIC_ACQUIRE);
