@@ -50,6 +50,7 @@ $(call runtime_test,model,model.m,,model1 model2 model3)
 $(call runtime_test,plugins,plugins.m,hosted,adopter extension-plugin numbered1)
 $(call runtime_test,process,process.m,,,-Iinclude/uapi)
 $(call runtime_test,structors,structors.mm)
+$(call runtime_test,walks,walks.m,hosted,extension-plugin)
 $(call runtime_test,weak,weak.m,,orphans)
 
 # This one must not be linked with the runtime.

@@ -129,13 +129,21 @@ static void visit(struct search *search, struct candidate *candidate)
 	collect_image(search, object);
 }
 
-/* Runs inside a walk, whose recursive lock keeps every object loaded. */
+/*
+ * Runs inside a walk, whose recursive lock keeps every object loaded. To wait here
+ * for the image lock, which a fork holds, would leave the child without the walk's.
+ */
 static int run_search(struct dl_phdr_info *info, size_t size, void *data)
 {
+	const struct kobjc_loaded_image *known;
 	struct search *search = data;
 
 	(void)info;
 	(void)size;
+	if (!kobjc_try_lock_images())
+		return 1;
+	known = kobjc_newest_image();
+	search->known_object = known ? known->object : NULL;
 	dl_iterate_phdr(add_candidate, search);
 	index_names(search);
 
@@ -150,16 +158,17 @@ struct kobjc_loaded_image *kobjc_discover_images(kobjc_image_fn *start,
 						 struct kobjc_image *starting,
 						 size_t *count)
 {
-	const struct kobjc_loaded_image *known = kobjc_newest_image();
 	struct search search = {
 		.start = start,
 		.names.flags = KOBJC_DICT_TEXT,
 		.starting = starting,
 		.starting_object = kobjc_object_at(starting),
-		.known_object = known ? known->object : NULL,
 	};
 
-	dl_iterate_phdr(run_search, &search);
+	while (dl_iterate_phdr(run_search, &search) && !search.found) {
+		kobjc_lock_images();
+		kobjc_unlock_images();
+	}
 	kobjc_dict_drain(&search.names, NULL);
 	free(search.candidates);
 	*count = search.found_count;

@@ -20,7 +20,8 @@ enum kobjc_image_state {
 /*
  * Returns the images that are new, dependencies first, in an array to free().
  * Each has a constructor that calls @start. @starting, whose constructor has, is
- * among them whatever has been done to its file. The caller holds the image lock.
+ * among them whatever has been done to its file. Takes the image lock, which the
+ * caller releases.
  */
 struct kobjc_loaded_image *kobjc_discover_images(kobjc_image_fn *start,
 						 struct kobjc_image *starting,

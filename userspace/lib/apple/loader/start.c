@@ -89,7 +89,19 @@ static void add_new_images(struct kobjc_image *starting)
 	} else if (count) {
 		kobjc_map_images(found, count);
 	}
+	kobjc_unlock_images();
 	free(found);
+}
+
+/* Another thread may be mapping it. */
+static bool is_new(const struct kobjc_image *image)
+{
+	enum kobjc_image_state state;
+
+	kobjc_lock_images();
+	state = image->state;
+	kobjc_unlock_images();
+	return state == KOBJC_IMAGE_NEW;
 }
 
 static const char *class_name(void *cls)
@@ -114,9 +126,7 @@ static void start_library(struct kobjc_image *image)
 	kobjc_watch_forks();
 
 	library = image;
-	kobjc_lock_images();
 	add_new_images(image);
-	kobjc_unlock_images();
 }
 
 /*
@@ -144,10 +154,8 @@ kobjc_image_start(struct kobjc_image *image)
 	if (!(image->flags & KOBJC_IMAGE_PLUGIN))
 		kobjc_object_pin(&(struct kobjc_object){}, image);
 
-	kobjc_lock_images();
-	if (image->state == KOBJC_IMAGE_NEW)
+	if (is_new(image))
 		add_new_images(image);
-	kobjc_unlock_images();
 
 	if (needs_runtime_at_once(image))
 		kobjc_start_up();

@@ -2,8 +2,8 @@
 /*
  * The list of images.
  *
- * Lock order: the dynamic loader's lock, the image lock, then the lock of
- * dl_iterate_phdr() and all others of the library's.
+ * Lock order: the dynamic loader's lock, that of dl_iterate_phdr(), the image
+ * lock, then all others of the library's.
  */
 
 #include <dlfcn.h>
@@ -26,6 +26,11 @@ static struct kobjc_dict by_object;
 void kobjc_lock_images(void)
 {
 	pthread_mutex_lock(&image_lock);
+}
+
+bool kobjc_try_lock_images(void)
+{
+	return !pthread_mutex_trylock(&image_lock);
 }
 
 void kobjc_unlock_images(void)

@@ -3,6 +3,8 @@
 #ifndef KOBJC_APPLE_REFLECT_IMAGE_LIST_H
 #define KOBJC_APPLE_REFLECT_IMAGE_LIST_H
 
+#include <stdbool.h>
+
 #include "apple/abi/abi.h"
 #include "apple/abi/image-format.h"
 
@@ -21,6 +23,7 @@ struct kobjc_loaded_image {
 const struct link_map *kobjc_object_at(const void *address);
 
 void kobjc_lock_images(void);
+bool kobjc_try_lock_images(void);
 void kobjc_unlock_images(void);
 
 /* The caller of these five holds that lock. */

@@ -86,12 +86,3 @@ void kobjc_append_ivar(Class cls, struct kobjc_ivar_list **field,
 	__atomic_store_n(&list->count, count + 1, __ATOMIC_RELEASE);
 	__atomic_store_n(field, list, __ATOMIC_RELEASE);
 }
-
-KOBJC_EXPORT Ivar object_setInstanceVariable(id obj, const char *name,
-					     void *value)
-{
-	Ivar ivar = obj ? class_getInstanceVariable(obj->isa, name) : NULL;
-
-	object_setIvar(obj, ivar, value);
-	return ivar;
-}
