@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# Runs deb-guest.sh on Debian's stock kernel, with the packages that it needs.
+# deb.sh SCRIPT: runs it on Debian's stock kernel, with the packages that it needs.
 set -euo pipefail
 
 prepare=$KOBJC_BUILD/libexec/kobjc/kobjc-kernel
@@ -11,4 +11,4 @@ cd "$KOBJC_BUILD/deb/debian"
 "$prepare" usr-status >status
 
 exec "$KOBJC_BUILD/bin/kobjc-run" --kernel 6.1 --no-module --memory 3072 \
-	--timeout 3000 "$KOBJC_SOURCE/tests/packaging/deb-guest.sh" "$kernel"
+	--timeout 3000 "$KOBJC_SOURCE/tests/packaging/$1" "$kernel"

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 #
-# make test-deb and make test-in-tree each take minutes, so test-all has neither.
+# test-deb, test-upgrade and test-in-tree each take minutes, so test-all has none.
 
 TESTS_HOST += tests/packaging/install.sh tests/packaging/docs.sh tests/packaging/glibc.sh
 PACKAGES_test += cmake meson lld libobjc-12-dev $(PACKAGES_htmldocs)
@@ -8,11 +8,28 @@ PACKAGES_test += cmake meson lld libobjc-12-dev $(PACKAGES_htmldocs)
 RUN_PACKAGING_TEST = KOBJC_BUILD=$(B) KOBJC_SOURCE=$(CURDIR) CLANG='$(CLANG)'
 
 PACKAGES_test-deb += $(PACKAGES_deb) patch
+PACKAGES_test-upgrade += $(PACKAGES_test-deb) git
 PACKAGES_test-in-tree += $(PACKAGES) python3
 
-.PHONY: test-deb test-in-tree
+.PHONY: test-deb test-upgrade test-in-tree
 test-deb: deb $(GUEST)
-	$(Q)$(RUN_PACKAGING_TEST) tests/packaging/deb.sh
+	$(Q)$(RUN_PACKAGING_TEST) tests/packaging/deb.sh deb-guest.sh
+
+UPGRADE_FROM := 23f48aefba72bcabfb4bad09e1ab8a2277c21333
+RELEASED_DEBS := $(B)/released-debs
+
+$(RELEASED_DEBS)/complete:
+	$(call say,RELEASE)
+	$(Q)tests/packaging/released-debs.sh $(UPGRADE_FROM) $(@D)
+
+# test-deb has DKMS compile the module. Here this machine does it, from the packages.
+test-upgrade: deb $(GUEST) $(RELEASED_DEBS)/complete
+	$(Q)for debs in $(B)/deb $(RELEASED_DEBS)/deb; do \
+		dpkg-deb -x $$debs/kobjc-dkms_*.deb $$debs/dkms && \
+		module=$$(KOBJC_MODULE_SOURCE=$$(echo $$debs/dkms/usr/src/*) \
+			$(KOBJC_KERNEL) module 6.1) && cp $$module $$debs || exit; \
+	done
+	$(Q)$(RUN_PACKAGING_TEST) tests/packaging/deb.sh upgrade-guest.sh
 
 test-in-tree: $(GUEST)
 	$(Q)$(RUN_PACKAGING_TEST) tests/packaging/in-tree.sh
