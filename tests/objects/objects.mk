@@ -71,6 +71,8 @@ $(ONE_STRIPE)/$(LIB_SONAME): $(B)/lib/$(LIB_SONAME)
 		-Wl,--version-script,userspace/lib/apple/libkobjc.map $(LIB_LDLIBS)
 
 TESTS_UML += $(call test_paths,$(OBJECT_TESTS:%=objects/%))
+$(call test_program,objects/sweep,sweep.m)
+TESTS_UML += $(call test_file,objects/sweep,O2)
 # Races need the second CPU.
 TESTS_QEMU += $(foreach name,weak monitors properties properties-one-stripe, \
 	$(call test_file,objects/$(name),O2))

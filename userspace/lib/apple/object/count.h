@@ -18,12 +18,36 @@
 #define KOBJC_COUNT_ONE 0x8U
 /* A count that gets this far stays there, and the object is never freed. */
 #define KOBJC_COUNT_SATURATED 0x80000000U
+/* Stands for zero while the page is being given back: see sweep.c. */
+#define KOBJC_COUNT_CLAIMED (KOBJC_COUNT_SATURATED | 0x40000000U)
+
+/* Returns the word, once it is no longer claimed. */
+__attribute__((cold)) uint32_t kobjc_count_await(const uint32_t *word);
+
+/* Set for good, tens of megabytes of objects ahead of the first claim. */
+extern KOBJC_HIDDEN bool kobjc_sweeps_are_near;
+
+static inline bool kobjc_may_be_claimed(void)
+{
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	return kobjc_unlikely(
+		__atomic_load_n(&kobjc_sweeps_are_near, __ATOMIC_RELAXED));
+}
+
+/* For a thread that slept so long that its plain store may have met a sweep. */
+__attribute__((cold)) void kobjc_count_store_again(uint32_t *word);
+
+static inline uint32_t kobjc_count_word_read(const uint32_t *word)
+{
+	uint32_t seen = word ? __atomic_load_n(word, __ATOMIC_ACQUIRE) : 0;
+
+	return seen == KOBJC_COUNT_CLAIMED ? 0 : seen;
+}
 
 static inline uint32_t kobjc_count_read(id obj)
 {
-	uint32_t *word = kobjc_side_word_find(obj, KOBJC_SIDE_COUNT);
-
-	return word ? __atomic_load_n(word, __ATOMIC_ACQUIRE) : 0;
+	return kobjc_count_word_read(
+		kobjc_side_word_find(obj, KOBJC_SIDE_COUNT));
 }
 
 /* Returns the word as it was. */
@@ -32,9 +56,11 @@ static inline uint32_t kobjc_count_mark(id obj, uint32_t flag)
 	uint32_t *word = kobjc_side_word(obj, KOBJC_SIDE_COUNT);
 	uint32_t seen = __atomic_load_n(word, __ATOMIC_ACQUIRE);
 
-	while (!(seen & flag) &&
-	       !kobjc_side_word_replace(word, &seen, seen | flag))
-		continue;
+	do {
+		if (kobjc_unlikely(seen == KOBJC_COUNT_CLAIMED))
+			seen = kobjc_count_await(word);
+	} while (!(seen & flag) &&
+		 !kobjc_side_word_replace(word, &seen, seen | flag));
 	return seen;
 }
 
@@ -44,11 +70,16 @@ static inline bool kobjc_count_up(id obj, uint32_t unless)
 	uint32_t *word = kobjc_side_word(obj, KOBJC_SIDE_COUNT);
 	uint32_t seen = __atomic_load_n(word, __ATOMIC_RELAXED);
 
-	do {
-		if (kobjc_unlikely(seen & (unless | KOBJC_COUNT_SATURATED)))
-			return !(seen & unless);
-	} while (!kobjc_side_word_replace(word, &seen, seen + KOBJC_COUNT_ONE));
-	return true;
+	for (;;) {
+		if (kobjc_unlikely(seen & (unless | KOBJC_COUNT_SATURATED))) {
+			if (seen != KOBJC_COUNT_CLAIMED)
+				return !(seen & unless);
+			seen = kobjc_count_await(word);
+		} else if (kobjc_side_word_replace(word, &seen,
+						   seen + KOBJC_COUNT_ONE)) {
+			return true;
+		}
+	}
 }
 
 static inline bool kobjc_count_word_down(uint32_t *word)
@@ -56,16 +87,20 @@ static inline bool kobjc_count_word_down(uint32_t *word)
 	uint32_t seen = __atomic_load_n(word, __ATOMIC_ACQUIRE);
 
 	for (;;) {
-		if (kobjc_unlikely(seen & KOBJC_COUNT_SATURATED))
-			return false;
-		if (seen >= KOBJC_COUNT_ONE) {
+		if (kobjc_unlikely(seen & KOBJC_COUNT_SATURATED)) {
+			if (seen != KOBJC_COUNT_CLAIMED)
+				return false;
+			seen = kobjc_count_await(word);
+		} else if (seen >= KOBJC_COUNT_ONE) {
 			if (kobjc_side_word_replace(word, &seen,
 						    seen - KOBJC_COUNT_ONE))
 				return false;
-		} else if (!seen) {
+		} else if (!seen && !kobjc_may_be_claimed()) {
 			/* No other reference exists, strong or weak. */
 			__atomic_store_n(word, KOBJC_COUNT_DEALLOCATING,
 					 __ATOMIC_RELAXED);
+			if (kobjc_may_be_claimed())
+				kobjc_count_store_again(word);
 			return true;
 		} else if (seen & KOBJC_COUNT_DEALLOCATING) {
 			return false;

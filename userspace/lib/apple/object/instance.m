@@ -12,6 +12,7 @@
 #include "lifetime.h"
 #include "message.h"
 #include "metaclass.h"
+#include "sweep.h"
 #include "zombie.h"
 
 /* @selector() cannot spell these. */
@@ -67,7 +68,7 @@ void kobjc_forget_object(id obj)
 {
 	uint32_t *word = kobjc_side_word_find(obj, KOBJC_SIDE_COUNT);
 
-	if (!word || !__atomic_load_n(word, __ATOMIC_ACQUIRE))
+	if (!kobjc_count_word_read(word))
 		return;
 	if (__atomic_load_n(word, __ATOMIC_RELAXED) & KOBJC_COUNT_ASSOCIATED) {
 		kobjc_count_mark(obj, KOBJC_COUNT_DEALLOCATING);
@@ -124,10 +125,17 @@ static inline id construct(Class cls, uint64_t facts, void *bytes,
 	return bytes;
 }
 
+/* Roughly, with malloc()'s overhead. */
+static long heap_size(uint64_t facts)
+{
+	return (long)kobjc_facts_size(facts) + 16;
+}
+
 id objc_constructInstance(Class cls, void *bytes)
 {
 	if (!cls || !bytes)
 		return nil;
+	kobjc_tally_object(bytes, heap_size(kobjc_class_facts(cls)));
 	return construct(cls, kobjc_class_facts(cls), bytes, false);
 }
 
@@ -150,7 +158,10 @@ id class_createInstance(Class cls, size_t extra_bytes)
 	    __builtin_add_overflow(instance_size(facts), extra_bytes, &size))
 		return nil;
 	bytes = kobjc_allocate_instance(size, kobjc_facts_alignment(facts));
-	return bytes ? construct(cls, facts, bytes, true) : nil;
+	if (!bytes)
+		return nil;
+	kobjc_tally_object(bytes, heap_size(facts));
+	return construct(cls, facts, bytes, true);
 }
 
 /* Initializes @cls, so that a weak load of @obj never has to under a lock. */
@@ -191,6 +202,7 @@ void *objc_destructInstance(id obj)
 	if (facts & (KOBJC_CLASS_HAS_CXX_DTOR | KOBJC_FACT_HAS_SET_LAYOUT))
 		destruct_ivars(obj, facts);
 	kobjc_forget_object(obj);
+	kobjc_tally_object(obj, -heap_size(facts));
 	return obj;
 }
 

@@ -4,7 +4,7 @@
  *
  * An object has no room for a count: its isa is a plain pointer, and its
  * memory may be the caller's. So each 8 bytes of address space have words in
- * a three-level radix tree, whose nodes are mapped on demand and never freed.
+ * a three-level radix tree, whose nodes are mapped on demand and never unmapped.
  * Zero is every word's resting value, so only pages in use take memory.
  *
  * A leaf keeps each kind of word apart, and within a kind the two halves of
