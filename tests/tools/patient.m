@@ -200,6 +200,8 @@ static void grind(void)
 }
 
 static void *volatile sink;
+/* With no address randomization, this shares a mapping with the heap. */
+char ballast[1 << 16];
 
 /* Leaves 1000 receipts, among as many that are freed. */
 static void leak(void)

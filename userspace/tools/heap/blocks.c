@@ -12,6 +12,7 @@
 
 #include "blocks.h"
 #include "target/memory.h"
+#include "target/process.h"
 
 #define CHUNK_ALIGNMENT 16
 #define HEADER_SIZE 16
@@ -175,18 +176,30 @@ static bool walk_anonymous(struct walk *walk, uint64_t at, uint64_t end)
 	return true;
 }
 
+/* Without address randomization, [heap] takes in the end of the program's data too. */
+static uint64_t first_break(pid_t pid)
+{
+	/* As proc(5) numbers the fields. */
+	enum { NAME = 2, START_BRK = 47 };
+	char *stat = read_proc_file(pid, "stat"), *at = strrchr(stat, ')');
+	uint64_t address;
+
+	for (int field = NAME; at && field < START_BRK; field++)
+		at = strchr(at + 1, ' ');
+	address = at ? strtoull(at, NULL, 10) : 0;
+	free(stat);
+	return address;
+}
+
 static bool walk_main_heap(struct walk *walk, const struct maps *maps)
 {
-	uint64_t start = 0, end = 0;
+	uint64_t start = first_break(walk->pid), end = 0;
 
 	/* A fork can split it. */
-	for (size_t i = 0; i < maps->count; i++) {
-		if (strcmp(maps->mappings[i].name, "[heap]") != 0)
-			continue;
-		start = start ?: maps->mappings[i].start;
-		end = maps->mappings[i].end;
-	}
-	return start && walk_chunks(walk, start, end, true);
+	for (size_t i = 0; i < maps->count; i++)
+		if (!strcmp(maps->mappings[i].name, "[heap]"))
+			end = maps->mappings[i].end;
+	return start < end && walk_chunks(walk, start, end, true);
 }
 
 bool list_blocks(pid_t pid, const struct maps *maps, block_fn *found,
@@ -205,7 +218,7 @@ bool list_blocks(pid_t pid, const struct maps *maps, block_fn *found,
 	for (size_t i = 0; is_sound && i < maps->count; i++) {
 		const struct mapping *mapping = &maps->mappings[i];
 
-		if (!strcmp(mapping->access, "rw-p") && !mapping->inode &&
+		if (!strncmp(mapping->access, "rw", 2) && !mapping->inode &&
 		    strcmp(mapping->name, "[heap]") != 0)
 			is_sound = walk_anonymous(walk, mapping->start,
 						  mapping->end);
