@@ -140,7 +140,8 @@ static void describe_image(struct call *call, struct kobjc_image_desc *image,
 	uint64_t nonlazy[MAX_CLASSES];
 	int error;
 
-	image->image = choose_image(false);
+	image->image =
+		choose_image(call->request.header.flags & KOBJC_MAP_EXTEND);
 	image->path = choose_name(0, SHORT_NAMES, &error);
 	if (error)
 		must_fail(call);
@@ -171,6 +172,8 @@ void build_map_images(struct call *call)
 	unsigned int count = one_in(4) ? choose(MAX_IMAGES + 1) : 1;
 	unsigned int firsts[MAX_IMAGES];
 
+	if (count == 1 && one_in(4))
+		request->header.flags = KOBJC_MAP_EXTEND;
 	arrival_count = 0;
 	for (unsigned int i = 0; i < count; i++) {
 		firsts[i] = arrival_count;

@@ -81,13 +81,19 @@ static char *copy_name(uint64_t address)
 	return address ? strdup((const char *)address) : NULL;
 }
 
+static bool is_pattern(uint64_t address)
+{
+	return address && strpbrk((const char *)address, "*?[\\!/\n");
+}
+
 void finish_trace(const struct call *call)
 {
 	if (call->error)
 		return;
 	close_trace();
 	trace.fd = call->result;
-	if (call->disturbed)
+	if (call->disturbed || is_pattern(call->request.trace.class_name) ||
+	    is_pattern(call->request.trace.selector_name))
 		return;
 	trace.cookie = runtime.own.cookie;
 	trace.class_name = copy_name(call->request.trace.class_name);
@@ -126,7 +132,9 @@ void check_trace(const struct view *view)
 				      (trace.selector_name &&
 				       strcmp(text_of(record),
 					      trace.selector_name) != 0),
-			      "a table answers a message that is traced");
+			      "the table of %s answers %s, which is traced",
+			      text_of((const void *)view->halves[i].start),
+			      text_of(record));
 		}
 	}
 }

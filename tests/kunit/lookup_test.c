@@ -92,6 +92,40 @@ static void resolver_may_add_the_method(struct kunit *test)
 	EXPECT_TEXT(fake_text(fake.reply.lookup.imp), "Added-x");
 }
 
+static void failures_leave_room_for_methods(struct kunit *test)
+{
+	unsigned int i, cached_failures = 0;
+	u64 table;
+
+	map_family();
+	for (i = 0; i < KOBJC_MAX_FORWARDS + 50; i++)
+		EXPECT_SEND("Sub", numbered(i), "(forward)");
+	table = table_after("Sub", "-a");
+	EXPECT_TEXT(cached(table, "a"), "Root-a");
+
+	for (i = 0; i < KOBJC_MAX_FORWARDS + 50; i++)
+		cached_failures +=
+			!strcmp(cached(table, numbered(i) + 1), "(forward)");
+	KUNIT_EXPECT_EQ(test, cached_failures, KOBJC_MAX_FORWARDS);
+}
+
+static void initialize_can_be_asked_about_unstarted(struct kunit *test)
+{
+	const u32 asking = KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_NO_START;
+
+	fake_class("Root", NULL, "+initialize -a");
+	fake_map();
+
+	fake_step("Root", "-a", asking);
+	KUNIT_EXPECT_EQ(test, fake.reply.lookup.action,
+			KOBJC_ACTION_INITIALIZE);
+	KUNIT_EXPECT_EQ(test, fake.reply.lookup.imp, 0);
+
+	EXPECT_SEND("Root", "-a", "Root-a");
+	EXPECT_TEXT(fake_take_log(), "Root+initialize(Root)");
+	EXPECT_TEXT(fake_step("Root", "-a", asking), "Root-a");
+}
+
 static void lookup_refusals(struct kunit *test)
 {
 	u64 a;
@@ -123,6 +157,8 @@ static struct kunit_case lookup_cases[] = {
 	KUNIT_CASE(resolver_runs_once_and_failure_is_cached),
 	KUNIT_CASE(class_message_has_two_resolvers),
 	KUNIT_CASE(resolver_may_add_the_method),
+	KUNIT_CASE(failures_leave_room_for_methods),
+	KUNIT_CASE(initialize_can_be_asked_about_unstarted),
 	KUNIT_CASE(lookup_refusals),
 	{}
 };
