@@ -10,8 +10,8 @@ PREFIX ?= /usr/local
 KOBJC_RUN := $(B)/bin/kobjc-run
 GUEST_DIR := $(B)/libexec/kobjc
 KOBJC_KERNEL := $(GUEST_DIR)/kobjc-kernel
-GUEST_CONFIGS := $(addprefix $(GUEST_DIR)/,cache.sh common.config uml.config uml.patch \
-	debug.config)
+GUEST_CONFIGS := $(addprefix $(GUEST_DIR)/,cache.sh built-kernel.sh stock-kernel.sh usr.sh \
+	module.sh common.config uml.config uml.patch debug.config)
 GUEST := $(KOBJC_RUN) $(KOBJC_KERNEL) $(GUEST_CONFIGS) $(GUEST_DIR)/init \
 	$(GUEST_DIR)/module
 
@@ -46,7 +46,7 @@ $(GUEST_DIR)/init: $(wildcard userspace/guest/init/*.[ch]) $(GUEST_SHARED)
 	$(Q)mkdir -p $(@D)
 	$(Q)$(CC) $(GUEST_CFLAGS) -O2 -static -s -o $@ $(filter %.c,$^)
 
-$(KOBJC_KERNEL): userspace/guest/kobjc-kernel $(GUEST_DIR)/cache.sh
+$(KOBJC_KERNEL): userspace/guest/kobjc-kernel $(GUEST_CONFIGS)
 	$(Q)sed 's/@ARCH@/$(ARCH)/' $< | install -D -m 755 /dev/stdin $@
 
 # $(call guest_usr,PACKAGES), in a recipe: the guest's /usr, with those added.
