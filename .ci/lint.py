@@ -2,6 +2,7 @@
 """Runs each linter on the files that it understands. lint.mk has the rules."""
 
 import argparse
+import json
 import os
 import re
 import subprocess
@@ -156,20 +157,32 @@ def foundation_flags(tree: Tree) -> list[str]:
     return [*headers, "-DKOBJC_FOUNDATION", "-fobjc-arc", "-fobjc-exceptions"]
 
 
+def write_database(tree: Tree) -> None:
+    """Has every file, and not only those to lint, since editors read it too."""
+    flags, entries = flags_by_source(tree), []
+    for file in find_files(["."], tree.build):
+        if not file.endswith(COMPILED) or is_kernel_code(file):
+            continue
+        words = ["clang-19"]
+        if "/arm64/" in file:
+            words.append("--target=aarch64-linux-gnu")
+        if IMPORTS_FOUNDATION.search(Path(file).read_text()):
+            words += foundation_flags(tree)
+        words += [*DEFAULT_FLAGS, *flags.get(file, []), file]
+        entries.append({"directory": os.getcwd(), "file": file, "arguments": words})
+    (tree.build / "compile_commands.json").write_text(json.dumps(entries, indent=1))
+
+
 def clang_tidy(tree: Tree) -> Iterator[Command]:
     files = [f for f in tree.ending_in(*COMPILED) if not is_kernel_code(f)]
-    flags = flags_by_source(tree) if files else {}
-    for file in files:
-        command = ["clang-tidy-19", "--quiet", file]
-        if file.startswith("tests/"):
-            command.append("--checks=" + ",".join(CHECKS_OFF_IN_TESTS))
-        if "/arm64/" in file:
-            command.append("--extra-arg=--target=aarch64-linux-gnu")
-        text = Path(file).read_text()
-        # Linting does not build AppKit.
-        if "<Cocoa/" not in text:
-            before = foundation_flags(tree) if IMPORTS_FOUNDATION.search(text) else []
-            yield [*command, "--", *before, *DEFAULT_FLAGS, *flags.get(file, [])]
+    # Linting does not build AppKit.
+    files = [f for f in files if "<Cocoa/" not in Path(f).read_text()]
+    if files:
+        write_database(tree)
+    command = ["clang-tidy-19", "--quiet", "-p", str(tree.build)]
+    yield from in_batches(command, [f for f in files if not f.startswith("tests/")])
+    command = [*command, "--checks=" + ",".join(CHECKS_OFF_IN_TESTS)]
+    yield from in_batches(command, [f for f in files if f.startswith("tests/")])
 
 
 def is_shell_script(file: str) -> bool:
