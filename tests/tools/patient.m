@@ -118,11 +118,20 @@ static long now_ms(void)
 	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+/* It reads the clock every 20 ms or so, however fast the machine is. */
 static inline __attribute__((always_inline)) void spin(int milliseconds)
 {
-	for (long end = now_ms() + milliseconds; now_ms() < end;)
-		for (int i = 0; i < 30000000; i++)
+	long now = now_ms(), end = now + milliseconds, steps = 100000;
+
+	while (now < end) {
+		long start = now;
+
+		for (long i = 0; i < steps; i++)
 			KEEP_FRAME();
+		now = now_ms();
+		if (now - start < 10)
+			steps *= 4;
+	}
 }
 
 @implementation Mill

@@ -37,6 +37,8 @@ struct recording {
 	long long duration_ns;
 	/* Spent in releasing threads, which on one CPU then run in our place. */
 	long long yielded_ns;
+	/* A running thread has just been interrupted, and will wait for us. */
+	bool is_holding_up;
 };
 
 /* @frames start with the innermost, whose call is returned. */

@@ -18,10 +18,13 @@
 #define DEFAULT_SECONDS 10
 #define MIN_INTERVAL_NS 1000000
 /*
- * On one CPU the program loses all the time that we work. So without --rate, the
- * interval is this many times what a tick has lately cost.
+ * On one CPU the program loses all the time that we work, and on a busy machine the
+ * time that we take to wake. So without --rate, the interval is this many times what
+ * a tick has lately cost.
  */
-#define INTERVAL_PER_COST 50
+#define INTERVAL_PER_COST 40
+/* A thread that takes longer to stop was itself waiting for a CPU. */
+#define MAX_WAKE_NS 4000000
 /* The average cost follows about this many ticks. */
 #define COST_MEMORY 32
 
@@ -126,12 +129,16 @@ static void serve(struct session *session, long long deadline_ns)
 	struct pollfd fds[] = { { session->command.signals, POLLIN, 0 },
 				{ session->arrivals, POLLIN, 0 } };
 	long long next = next_tick_ns(session), woken;
-	long long sleep =
-		(next < deadline_ns ? next : deadline_ns) - elapsed_ns(session);
+	long long now = elapsed_ns(session);
+	long long sleep = (next < deadline_ns ? next : deadline_ns) - now;
 	struct timespec timeout = { sleep / NS_PER_S, sleep % NS_PER_S };
 
 	ppoll(fds, 2, sleep > 0 ? &timeout : &(struct timespec){}, NULL);
 	woken = elapsed_ns(session);
+	if (session->recording.is_holding_up)
+		session->cost_ns += woken - now < MAX_WAKE_NS ? woken - now :
+								MAX_WAKE_NS;
+	session->recording.is_holding_up = false;
 	if (fds[0].revents) {
 		if (handle_signal(&session->command) != SIGCHLD &&
 		    !session->options->runs_command)

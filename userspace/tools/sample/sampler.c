@@ -208,6 +208,7 @@ static void start_sample(struct sampler *sampler, struct sampled_thread *thread,
 	if (state != 'R' && state != 'D' && !(sleeps && tick->idle))
 		return;
 
+	sampler->recording->is_holding_up |= state == 'R';
 	thread->sample = (struct sample){ tick->now_ns, tick->length_ns,
 					  sampler->pid, thread->thread.id,
 					  thread->sleep_stack };
