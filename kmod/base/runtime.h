@@ -184,7 +184,11 @@ static inline int kobjc_may_change(const struct kobjc_runtime *rt)
 }
 
 /* For what only reads. A frozen runtime is read without its lock. */
-#define kobjc_is_readable(rt) ((rt)->frozen || lockdep_is_held(&(rt)->lock))
+#define kobjc_is_readable(runtime)                           \
+	({                                                   \
+		const struct kobjc_runtime *_rt = (runtime); \
+		_rt->frozen || lockdep_is_held(&_rt->lock);  \
+	})
 
 /* Where a clone's @copies has the copy of an image or a category. */
 #define KOBJC_COPY_INDEX(original) ((unsigned long)(original) / sizeof(u64))

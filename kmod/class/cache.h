@@ -23,6 +23,7 @@ static inline bool kobjc_has_room_for_failure(struct kobjc_runtime *rt,
 {
 	struct kobjc_cache *cache = kobjc_cache_of(rt, cls);
 
+	/* A count that a fill is changing only moves the limit a little. */
 	return !cache || data_race(cache->forwards) < KOBJC_MAX_FORWARDS;
 }
 

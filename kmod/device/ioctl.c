@@ -267,16 +267,17 @@ static long serve(struct file *file, unsigned int command, unsigned long arg,
 	if (err)
 		return err;
 
+	if (command == KOBJC_IOC_OBSERVE || command == KOBJC_IOC_TRACE ||
+	    (command == KOBJC_IOC_CLONE &&
+	     !(request.header.flags & KOBJC_CLONE_PARK)))
+		return open_file(file, command, &request, arg);
+
 	if (command == KOBJC_IOC_CREATE)
 		err = create(file, &request.create);
 	else if (command == KOBJC_IOC_INSPECT)
 		err = inspect(handle, &request.inspect);
-	else if (command == KOBJC_IOC_CLONE &&
-		 request.header.flags & KOBJC_CLONE_PARK)
+	else if (command == KOBJC_IOC_CLONE)
 		err = park_clone(file, &request.clone);
-	else if (command == KOBJC_IOC_CLONE || command == KOBJC_IOC_OBSERVE ||
-		 command == KOBJC_IOC_TRACE)
-		return open_file(file, command, &request, arg);
 	else
 		err = kobjc_handle_run(handle, command, &request);
 

@@ -95,7 +95,7 @@ static int map_parked(struct kobjc_file *data, struct vm_area_struct *vma)
 	return 0;
 }
 
-static bool is_whole_granules(const struct vm_area_struct *vma)
+static bool is_whole_granules(struct vm_area_struct *vma)
 {
 	unsigned long end = vma->vm_pgoff + vma_pages(vma);
 

@@ -351,13 +351,14 @@ int kobjc_handle_run(struct kobjc_handle *handle, unsigned int command,
 
 	if (command == KOBJC_IOC_ADOPT)
 		return adopt(handle, &request->header);
-
-	if (command != KOBJC_IOC_LOOKUP)
-		err = down_read_killable(&handle->lock);
-	else if (look_up_unlocked(handle, &request->lookup))
+	if (command == KOBJC_IOC_LOOKUP &&
+	    look_up_unlocked(handle, &request->lookup))
 		return 0;
-	else
+
+	if (command == KOBJC_IOC_LOOKUP)
 		err = lock_for_miss(handle, &request->lookup);
+	else
+		err = down_read_killable(&handle->lock);
 	if (err)
 		return err;
 
