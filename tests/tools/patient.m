@@ -17,6 +17,13 @@
 
 #include <objc/runtime.h>
 
+/* arm64 is tested in an emulator, where one sample can take most of a second. */
+#ifdef __aarch64__
+#define SLOWNESS 10L
+#else
+#define SLOWNESS 1L
+#endif
+
 /* Keeps a call from becoming a jump, which would leave no frame. */
 #define KEEP_FRAME() __asm__ volatile("")
 
@@ -121,7 +128,7 @@ static long now_ms(void)
 /* It reads the clock every 20 ms or so, however fast the machine is. */
 static inline __attribute__((always_inline)) void spin(int milliseconds)
 {
-	long now = now_ms(), end = now + milliseconds, steps = 100000;
+	long now = now_ms(), end = now + SLOWNESS * milliseconds, steps = 100000;
 
 	while (now < end) {
 		long start = now;

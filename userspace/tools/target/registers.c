@@ -60,6 +60,19 @@ bool read_registers(pid_t thread, struct registers *registers)
 #else
 
 #define SVC_INSTRUCTION 0xd4000001
+#define LINK_REGISTER 30
+
+static uint64_t signature_bits(pid_t thread)
+{
+	struct {
+		uint64_t data;
+		uint64_t code;
+	} masks = {};
+
+	ptrace(PTRACE_GETREGSET, thread, NT_ARM_PAC_MASK,
+	       &(struct iovec){ &masks, sizeof(masks) });
+	return masks.code;
+}
 
 /* arm64 has already wound a thread back to the start of a call that it restarts. */
 bool read_registers(pid_t thread, struct registers *registers)
@@ -78,11 +91,13 @@ bool read_registers(pid_t thread, struct registers *registers)
 		.sp = r.sp,
 		.dwarf[31] = r.sp,
 		.dwarf_count = 32,
+		.signature_bits = signature_bits(thread),
 		.system_call = instruction == SVC_INSTRUCTION ?
 				       (long)r.regs[8] :
 				       NO_SYSTEM_CALL,
 	};
 	memcpy(registers->dwarf, r.regs, sizeof(r.regs));
+	registers->dwarf[LINK_REGISTER] &= ~registers->signature_bits;
 	memcpy(registers->arguments, r.regs, sizeof(registers->arguments));
 	return true;
 }

@@ -13,6 +13,8 @@ struct registers {
 	/* The general registers, by their numbers in DWARF. */
 	uint64_t dwarf[32];
 	unsigned int dwarf_count;
+	/* Where pointer authentication signs a return address. Zero without it. */
+	uint64_t signature_bits;
 	/* The one that the thread was asleep in, and will make again. */
 	long system_call;
 	uint64_t arguments[6];

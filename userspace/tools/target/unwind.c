@@ -58,10 +58,13 @@ static bool read_word(Dwfl *dwfl UNUSED, Dwarf_Addr address, Dwarf_Word *word,
 	const struct snapshot *snapshot = unwinder->snapshot;
 	uint64_t offset = address - snapshot->registers.sp;
 
-	if (offset >= snapshot->stack_size ||
-	    snapshot->stack_size - offset < sizeof(*word))
-		return READ(unwinder->symbols.pid, *word, remote(address));
-	memcpy(word, snapshot->stack + offset, sizeof(*word));
+	if (offset < snapshot->stack_size &&
+	    snapshot->stack_size - offset >= sizeof(*word))
+		memcpy(word, snapshot->stack + offset, sizeof(*word));
+	else if (!READ(unwinder->symbols.pid, *word, remote(address)))
+		return false;
+	/* The words that matter to unwinding are all addresses. */
+	*word &= ~snapshot->registers.signature_bits;
 	return true;
 }
 
