@@ -25,6 +25,19 @@ test_3_a_member_compiles_and_runs() {
 	expect_status 0 as member kobjc ps
 }
 
+test_3_foundation_works() {
+	local deb=("$debs"/kobjc-foundation_*.deb)
+
+	[[ -e ${deb[0]} || ! -d $KOBJC_BUILD/guest-bin ]] || skip 'a cross build has no Foundation'
+	dpkg -i "${deb[@]}"
+	install -d -o member mac
+	as member sh -c 'cd mac &&
+		kobjc-clang -fobjc-arc /usr/share/doc/libkobjc-dev/examples/words.m \
+			-framework Foundation && ./a.out' >told
+	expect output "$(<told)" 'Hello from Linux'
+	dpkg --purge kobjc-foundation
+}
+
 test_4_an_outsider_is_told_how_to_join() {
 	useradd outsider
 	expect_status 1 as outsider home/story

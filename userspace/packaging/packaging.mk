@@ -70,11 +70,12 @@ install-dkms: $(KOBJC_KERNEL) $(GUEST_DIR)/module
 	$(call copy_module_sources,$(INTO))
 	sed 's/@VERSION@/$(VERSION)/' userspace/packaging/dkms.conf.in > '$(INTO)/dkms.conf'
 
-PACKAGES_deb += $(PACKAGES) $(INLINE_PACKAGES) build-essential debhelper dh-dkms
+PACKAGES_deb += $(PACKAGES) $(if $(CROSS),,$(FOUNDATION_PACKAGES)) \
+	$(INLINE_PACKAGES) build-essential debhelper dh-dkms
 DEB_TREE := $(B)/deb/kobjc-$(VERSION)
 
 # The packages are built from a copy of the tree, and left in $(B)/deb. debhelper
-# changes HOME for some steps, so a cross build must be told where the cache is.
+# changes HOME for some steps, so they must be told where the cache is.
 .PHONY: deb
 deb: $(KOBJC_KERNEL)
 	$(Q)rm -rf $(B)/deb && mkdir -p $(DEB_TREE)
@@ -83,7 +84,7 @@ deb: $(KOBJC_KERNEL)
 	$(Q)sed -e 's/@VERSION@/$(VERSION)/' -e "s/@DATE@/$$(date -R)/" \
 		userspace/packaging/changelog.in > $(DEB_TREE)/debian/changelog
 	$(Q)env -C $(DEB_TREE) -u MAKEFLAGS -u MAKELEVEL -u B -u PREFIX -u DESTDIR \
-		$(if $(CROSS),KOBJC_CACHE="$$($(KOBJC_KERNEL) cache)") \
+		KOBJC_CACHE="$$($(KOBJC_KERNEL) cache)" \
 		dpkg-buildpackage --build=binary --no-sign \
 		$(if $(CROSS),--host-type=$(TRIPLET) --no-check-builddeps)
 	$(Q)ls $(B)/deb/*.deb
