@@ -175,8 +175,8 @@ def write_database(tree: Tree) -> None:
 
 def clang_tidy(tree: Tree) -> Iterator[Command]:
     files = [f for f in tree.ending_in(*COMPILED) if not is_kernel_code(f)]
-    # Linting does not build AppKit.
-    files = [f for f in files if "<Cocoa/" not in Path(f).read_text()]
+    # Linting has neither AppKit's headers nor Base's private ones.
+    files = [f for f in files if not re.search("<Cocoa/|<GSInvocation", Path(f).read_text())]
     if files:
         write_database(tree)
     command = ["clang-tidy-19", "--quiet", "-p", str(tree.build)]

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Forwarding, invocations, and key-value coding and observing. */
+#include <Block_private.h>
+
 #include "foundation.h"
 
 @interface Relay : NSProxy
@@ -67,6 +69,25 @@ TEST(an_invocation_is_forwarded_again)
 	CHECK_EVENTS("frame frame");
 	deputy.target = @"text";
 	CHECK_TEXT([deputy performSelector:@selector(uppercaseString)], "TEXT");
+}
+
+TEST(an_invocation_calls_a_block)
+{
+	double (^block)(NSRect, int) = ^(NSRect rect, int times) {
+		return rect.size.height * times;
+	};
+	const char *types = _Block_signature((__bridge void *)block);
+	id signature = [NSMethodSignature signatureWithObjCTypes:types];
+	id invocation = [NSInvocation invocationWithMethodSignature:signature];
+	NSRect rect = NSMakeRect(1, 2, 3, 4);
+	double result;
+	int times = 5;
+
+	[invocation setArgument:&rect atIndex:1];
+	[invocation setArgument:&times atIndex:2];
+	[invocation invokeWithTarget:block];
+	[invocation getReturnValue:&result];
+	CHECK(result == 20);
 }
 
 /* As code for GNUstep may, it has no -methodSignatureForSelector:. */

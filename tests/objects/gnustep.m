@@ -20,7 +20,12 @@ struct large {
 - (struct large)large;
 @end
 
-@interface Item : NSObject
+@interface Item : NSObject {
+	struct {
+		int number;
+		Item *next;
+	} link;
+}
 @property int size;
 @end
 
@@ -108,6 +113,13 @@ TEST(types_are_found_where_methods_agree)
 				  0),
 		 0);
 	CHECK(!sel_getType_np(@selector(size)));
+}
+
+TEST(the_types_of_an_ivar_lose_their_names)
+{
+	Ivar ivar = class_getInstanceVariable([Item class], "link");
+
+	CHECK_STR(_objc_ivar_types_without_names(ivar), "{?=i@}");
 }
 
 static void observed_set_size(id self, SEL sel, int size)

@@ -44,6 +44,9 @@ static inline BOOL objc_delete_weak_refs(id obj)
 #define objc_autoreleasePoolPush _objc_pool_mark
 #define objc_autoreleasePoolPop _objc_pool_drain_to
 
+/* Base compares these with @encode(), which names no members. */
+#define ivar_getTypeEncoding _objc_ivar_types_without_names
+
 /* It would win or lose against the runtime's by the order of linking. */
 #define objc_enumerationMutation GSRaiseEnumerationMutation
 OBJC_EXTERN void GSRaiseEnumerationMutation(id collection);

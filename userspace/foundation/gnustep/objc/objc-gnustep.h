@@ -34,6 +34,9 @@ OBJC_EXPORT IMP objc_msg_lookup_super(struct objc_super *to, SEL sel);
 /* Moves whenever a search for a method may have a new answer. */
 OBJC_EXPORT uint64_t _objc_method_generation(void);
 
+/* ivar_getTypeEncoding(), with no names inside a structure, union or array. */
+OBJC_EXPORT const char *_objc_ivar_types_without_names(Ivar ivar);
+
 /* Gives the method to @obj, and to the others of its class that have any. */
 OBJC_EXPORT BOOL object_addMethod_np(id obj, SEL sel, IMP imp,
 				     const char *types);
