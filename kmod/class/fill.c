@@ -184,7 +184,9 @@ static unsigned int refill(struct kobjc_runtime *rt, struct kobjc_class *cls)
 		struct kobjc_method_ref method;
 		struct kobjc_bucket entry;
 
-		if (!kobjc_reader_step(&reader))
+		/* A tracer's patterns can make each store slow. */
+		if (!kobjc_reader_step(&reader) ||
+		    (rcu_access_pointer(rt->tracer) && need_resched()))
 			break;
 		if (kobjc_bucket_read(bucket, &entry) &&
 		    entry.imp == rt->miss_imp &&

@@ -82,8 +82,8 @@ void kobjc_tracer_choose(struct kobjc_runtime *rt, struct kobjc_class *top)
 	}
 }
 
-static void choose_all(struct kobjc_runtime *rt,
-		       const struct kobjc_tracer *tracer)
+static int choose_all(struct kobjc_runtime *rt,
+		      const struct kobjc_tracer *tracer)
 {
 	struct kobjc_class *pair, *top, *cls;
 
@@ -92,23 +92,31 @@ static void choose_all(struct kobjc_runtime *rt,
 		for (top = pair; top && top->rw; top = kobjc_next_half(top))
 			for (cls = top->rw->super ? NULL : top; cls;
 			     cls = kobjc_subtree_next(top, cls)) {
+				int err = kobjc_yield();
+
+				if (err)
+					return err;
 				choose(tracer, cls);
-				cond_resched();
 			}
 		cond_resched();
 	}
+	return 0;
 }
 
 /* Blocks readers. The caller marks the chosen buckets before it unlocks. */
 int kobjc_tracer_start(struct kobjc_runtime *rt, struct kobjc_tracer *tracer)
 {
+	int err;
+
 	lockdep_assert(!rt->frozen);
 
 	if (rcu_access_pointer(rt->tracer))
 		return -EBUSY;
 
 	kobjc_block_readers(rt);
-	choose_all(rt, tracer);
+	err = choose_all(rt, tracer);
+	if (err)
+		return err;
 	tracer->rt = rt;
 	rcu_assign_pointer(rt->tracer, tracer);
 	return 0;

@@ -97,6 +97,15 @@ static const struct file_operations trace_operations = {
 	.release = release_trace,
 };
 
+/* With these, glob_match() can take time that grows with the cube of a length. */
+static bool has_character_class(const char *text)
+{
+	for (; *text && *text != '['; text++)
+		if (*text == '\\' && text[1])
+			text++;
+	return *text;
+}
+
 static int read_patterns(struct kobjc_patterns *patterns, u64 address,
 			 struct kobjc_header *request)
 {
@@ -116,6 +125,8 @@ static int read_patterns(struct kobjc_patterns *patterns, u64 address,
 		return -E2BIG;
 	}
 	patterns->lines[length] = '\0';
+	if (has_character_class(patterns->lines))
+		return -EINVAL;
 	patterns->size = length + 1;
 	strreplace(patterns->lines, '\n', '\0');
 	return 0;

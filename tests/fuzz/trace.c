@@ -53,6 +53,11 @@ void close_trace(void)
 	trace = (struct trace){ .fd = -1 };
 }
 
+static bool has_any(uint64_t name, const char *characters)
+{
+	return name && strpbrk((const char *)name, characters);
+}
+
 void build_trace(struct call *call)
 {
 	struct kobjc_trace *request = &call->request.trace;
@@ -72,6 +77,8 @@ void build_trace(struct call *call)
 	/* To the kernel, a null pointer is no name. */
 	if (!sound || (request->class_name && class_error) ||
 	    (request->selector_name && selector_error) ||
+	    has_any(request->class_name, "[") ||
+	    has_any(request->selector_name, "[") ||
 	    (trace.fd >= 0 && trace.cookie == runtime.own.cookie))
 		must_fail(call);
 }
@@ -83,7 +90,7 @@ static char *copy_name(uint64_t address)
 
 static bool is_pattern(uint64_t address)
 {
-	return address && strpbrk((const char *)address, "*?[\\!/\n");
+	return has_any(address, "*?[\\!/\n");
 }
 
 void finish_trace(const struct call *call)

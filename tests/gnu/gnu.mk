@@ -100,6 +100,8 @@ $(GNU_TESTS)/startup/main: $(wildcard tests/gnu/startup/*)
 	$(Q)$(call startup_library,egg,Egg,Hen,-lobjc -lhen -Wl$(comma)-rpath$(comma)$(@D))
 	$(Q)$(CC) -shared -fPIC -o $(@D)/liblaunch.so tests/gnu/startup/launch.c
 	$(Q)$(CC) -shared -fPIC -o $(@D)/libtls.so tests/gnu/startup/tls.c
+	$(Q)$(CC) -shared -fPIC -o $(@D)/libjoiner.so tests/gnu/startup/joiner.c
+	$(Q)$(CC) $(GNU_TEST_FLAGS) -rdynamic -o $(@D)/ending tests/gnu/startup/ending.c
 	$(Q)$(call startup_program,main-underlinked,-lobjc -lunderlinked)
 	$(Q)$(call startup_program,main-cycle,-lhen)
 	$(Q)$(call startup_program,main-launch,-lplain -llaunch)

@@ -30,6 +30,15 @@ test_a_bundle_outlasts_dlclose_and_its_thread() {
 	expect_report Plain main libplain.so
 }
 
+test_a_thread_that_opened_a_bundle_ends_without_the_loader() {
+	expect_status 0 "$built/ending" libplain.so
+}
+
+test_a_start_that_fails_lets_exit_handlers_run() {
+	expect_status 1 "$built/ending"
+	expect_in err /dev/kobjc
+}
+
 test_the_runtime_is_opened_after_static_tls_has_run_out() {
 	tee tls{1..200}.so <"$built/libtls.so" >/dev/null
 	THEN_OPEN=libplain.so expect_report Plain main ./tls*.so

@@ -362,6 +362,8 @@ TEST(bad_requests)
 		REFUSED(CALL(TRACE, trace, .buffer_size = sizes[i]), EINVAL, 0);
 	REFUSED(trace_call(nowhere, NULL), EFAULT, ADDRESS(nowhere));
 	REFUSED(trace_call("Leaf", nowhere), EFAULT, ADDRESS(nowhere));
+	REFUSED(trace_call("[a-z]*", NULL), EINVAL, 0);
+	REFUSED(trace_call(NULL, "a\n\\\\["), EINVAL, 0);
 	CHECK_ERROR(trace_call(NULL, long_name(4097, 0)), E2BIG);
 	CHECK_EQ(reply.header.limit, KOBJC_LIMIT_NAME);
 

@@ -1201,9 +1201,9 @@ struct kobjc_bucket_record {
  * one that has KOBJC_LOOKUP_INITIALIZE and is no question leaves a record, once
  * it gives KOBJC_ACTION_FOUND or KOBJC_ACTION_FORWARD.
  *
- * Patterns are a string as long as a name, with a shell's wildcard pattern on each
- * line. One that starts with '/' is for the file name of a class's image. One that
- * starts with '!' excludes; if all do, the rest is chosen.
+ * Patterns are a string as long as a name, with one on each line. '*' and '?' are
+ * wild, and a backslash quotes. One that starts with '/' is for the file name of a
+ * class's image. One that starts with '!' excludes; if all do, the rest is chosen.
  *
  * Returns a new close-on-exec file descriptor, to poll and to read the records
  * from. A read may end inside a record, and one that gives EFAULT loses some.
@@ -1211,7 +1211,7 @@ struct kobjc_bucket_record {
  * the runtime's last file descriptor and mapping have gone. After the remaining
  * records a read then returns zero. A clone of the runtime is not traced.
  *
- * Errors: EBUSY if the runtime has a tracer.
+ * Errors: EBUSY if the runtime has a tracer, EINVAL for a '[' that is not quoted.
  */
 struct kobjc_trace {
 	struct kobjc_header header;

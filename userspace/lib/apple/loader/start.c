@@ -7,8 +7,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "apple/reflect/foreign-blocks.h"
 #include "apple/gnustep/gnustep.h"
+#include "apple/object/stripe.h"
+#include "apple/reflect/foreign-blocks.h"
 #include "apple/reflect/listener.h"
 #include "apple/send/class.h"
 #include "apple/send/lookup.h"
@@ -27,9 +28,11 @@
 
 static struct kobjc_image *library;
 
-/* Registered after the library's other handlers, so that it locks first. */
+/* A fork takes the locks in the reverse of this order. */
 static void watch_forks(void)
 {
+	kobjc_watch_forks();
+	kobjc_guard_stripes_across_fork();
 	if (pthread_atfork(kobjc_lock_images, kobjc_unlock_images,
 			   kobjc_unlock_images))
 		kobjc_fatal("out of memory");
@@ -123,7 +126,7 @@ static void start_library(struct kobjc_image *image)
 	kobjc_read_options();
 	kobjc_measure_vector_state();
 	kobjc_defer_startup(map_first_images);
-	kobjc_watch_forks();
+	watch_forks();
 
 	library = image;
 	add_new_images(image);
@@ -143,14 +146,11 @@ static bool needs_runtime_at_once(const struct kobjc_image *image)
 __attribute__((visibility("default"))) void
 kobjc_image_start(struct kobjc_image *image)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
 	if (!library) {
 		start_library(image);
 		return;
 	}
 
-	pthread_once(&once, watch_forks);
 	if (!(image->flags & KOBJC_IMAGE_PLUGIN))
 		kobjc_object_pin(&(struct kobjc_object){}, image);
 

@@ -163,7 +163,7 @@ static void unlock_all_in_child(void)
 	unlock_all();
 }
 
-__attribute__((constructor)) static void guard_stripes_across_fork(void)
+void kobjc_guard_stripes_across_fork(void)
 {
 	/* A fork takes them all, and ThreadSanitizer fails at 64 held locks. */
 	if (kobjc_has_tsan())

@@ -62,6 +62,8 @@ static inline void kobjc_unlock_stripe(struct kobjc_stripe *stripe)
 	pthread_mutex_unlock(&stripe->lock);
 }
 
+void kobjc_guard_stripes_across_fork(void);
+
 /* The stripes of two addresses, which may be one stripe. */
 void kobjc_lock_stripes(const void *first, const void *second);
 void kobjc_unlock_stripes(const void *first, const void *second);

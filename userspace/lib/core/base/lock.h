@@ -17,9 +17,6 @@ extern pthread_mutex_t kobjc_name_lock;
 /* Guards the trees and lists of the layers above. A leaf. */
 extern pthread_mutex_t kobjc_tree_lock;
 
-/* Comes before the pthread_atfork() of any lock that is held around these. */
-void kobjc_guard_general_locks(void);
-
 static inline pthread_mutex_t *kobjc_hold(pthread_mutex_t *lock)
 {
 	pthread_mutex_lock(lock);

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "object.h"
-#include "report.h"
 
 static const Elf64_Phdr *find_segment(const struct kobjc_object *object,
 				      Elf64_Word type)
@@ -88,51 +87,4 @@ const char *kobjc_object_path(const struct kobjc_object *object)
 	    readlink("/proc/self/exe", executable, sizeof(executable) - 1) < 0)
 		return program_invocation_name;
 	return executable;
-}
-
-struct search {
-	const struct link_map *wanted;
-	struct kobjc_object *object;
-	/* The loader lists itself after some that a launch has loaded, and no other. */
-	bool has_passed_loader;
-};
-
-static int read_if_wanted(struct dl_phdr_info *info, size_t size, void *data)
-{
-	struct search *search = data;
-
-	(void)size;
-	search->has_passed_loader |= info->dlpi_addr == _r_debug.r_ldbase;
-	return info->dlpi_name == search->wanted->l_name &&
-	       info->dlpi_addr == search->wanted->l_addr &&
-	       kobjc_object_read(search->object, info);
-}
-
-static void pin_for_good(void *path)
-{
-	if (!dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
-		kobjc_fatal("cannot keep a library loaded: %s", dlerror());
-}
-
-/* For C++: it keeps the object at @address loaded until the destructor has run. */
-int at_thread_exit(void (*destructor)(void *), void *argument,
-		   const void *address) __asm__("__cxa_thread_atexit_impl");
-
-/*
- * The caller is a constructor, from which dlopen() would run those of any library
- * that this one both needs and is needed by. So that waits until the thread ends.
- */
-bool kobjc_object_pin(struct kobjc_object *object, const void *address)
-{
-	struct search search = { .object = object };
-	struct dl_find_object found;
-
-	if (_dl_find_object((void *)address, &found))
-		return false;
-	search.wanted = found.dlfo_link_map;
-	if (!dl_iterate_phdr(read_if_wanted, &search))
-		return false;
-	if (search.has_passed_loader && *search.wanted->l_name)
-		at_thread_exit(pin_for_good, search.wanted->l_name, address);
-	return true;
 }

@@ -28,6 +28,7 @@ static void before_fork(void)
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &previous);
 	kobjc_startup_lock();
+	pthread_mutex_lock(&kobjc_tree_lock);
 	kobjc_gate_close();
 	saved_signals = previous;
 	if (kobjc_device_is_open())
@@ -46,6 +47,7 @@ static void after_fork(void (*settle_clone)(void))
 	if (kobjc_device_is_open())
 		settle_clone();
 	kobjc_gate_open();
+	pthread_mutex_unlock(&kobjc_tree_lock);
 	kobjc_startup_unlock();
 	pthread_setcancelstate(cancellation, NULL);
 	pthread_sigmask(SIG_SETMASK, &previous, NULL);
@@ -57,8 +59,14 @@ static void resume_parent(void)
 	after_fork(kobjc_device_drop_clone);
 }
 
+/*
+ * fork() cannot wait for the edit lock or the name lock, whose holders may be
+ * waiting at the gate. It need not: an edit shows nothing until its last step.
+ */
 static void resume_child(void)
 {
+	pthread_mutex_init(&kobjc_edit_lock, NULL);
+	pthread_mutex_init(&kobjc_name_lock, NULL);
 	kobjc_memo_resume_child();
 	after_fork(kobjc_device_adopt_clone);
 }
@@ -67,5 +75,4 @@ void kobjc_watch_forks(void)
 {
 	if (pthread_atfork(before_fork, resume_parent, resume_child))
 		kobjc_fatal("out of memory");
-	kobjc_guard_general_locks();
 }

@@ -10,6 +10,7 @@
 #include "core/base/dict.h"
 #include "core/base/report.h"
 #include "core/kernel/selector.h"
+#include "core/kernel/startup.h"
 #include "gnu/encoding/front-end.h"
 #include "gnu/thread/lock.h"
 #include "selector.h"
@@ -123,6 +124,8 @@ SEL sel_registerTypedName(const char *name, const char *types)
 	if (sel || !name)
 		return sel;
 
+	/* This may call exit(), whose handlers may need the lock. */
+	kobjc_start_up();
 	KOBJC_HOLD(kobjc_table_lock);
 	return find_or_make(name, types);
 }
@@ -205,6 +208,7 @@ static const struct variant *all_variants(const char *name)
 	if (!name)
 		return NULL;
 
+	kobjc_start_up();
 	KOBJC_HOLD(kobjc_table_lock);
 	read_noted_lists();
 	for (const struct variant *each = kobjc_dict_get(&declarations, name);
