@@ -80,8 +80,9 @@ bool kobjc_arena_grow(uint32_t size)
 	int fd = kobjc_descriptor();
 	int error = map(fd, &request.extent, 0);
 
+	/* If the program has closed it, the next request gets another. */
 	if (error)
-		return false;
+		return error == -EBADF;
 	error = kobjc_descriptor_send_to(fd, KOBJC_IOC_EXTEND, &request.header);
 	if (error)
 		unmap(&request.extent);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * Fork. These handlers are registered first, so they run last before the fork
- * and first after it: all others may still send messages. Signals stay blocked
- * in between, because the child starts without an arena.
+ * Fork. These handlers run last before the fork and first after it, so all that
+ * are registered later may still send messages. Signals stay blocked in between,
+ * because the child starts without an arena.
  */
 
 #include <errno.h>
