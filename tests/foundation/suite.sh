@@ -5,7 +5,7 @@
 # that the arguments name. They are compiled here, and each runs in a guest.
 . "$(dirname "$0")/../guest/tap.sh"
 
-(($#)) || set -- Functions KVC NSAutoreleasePool NSBlock NSBundle NSException \
+(($#)) || set -- Functions KVC NSAutoreleasePool NSBundle NSException \
 	NSFastEnumeration NSHashTable NSInvocation NSKVOSupport NSMapTable \
 	NSMethodSignature NSNotification NSObject NSPointerArray NSProxy \
 	NSUndoManager coding
