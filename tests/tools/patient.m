@@ -128,7 +128,8 @@ static long now_ms(void)
 /* It reads the clock every 20 ms or so, however fast the machine is. */
 static inline __attribute__((always_inline)) void spin(int milliseconds)
 {
-	long now = now_ms(), end = now + SLOWNESS * milliseconds, steps = 100000;
+	long now = now_ms(), end = now + SLOWNESS * milliseconds,
+	     steps = 100000;
 
 	while (now < end) {
 		long start = now;
