@@ -290,11 +290,15 @@ static int do_huge(void)
 static int do_decoys(void)
 {
 	Class *classes = malloc(4 * sizeof(Class));
+	id *mixed = calloc(5, sizeof(id));
 	id posters[100];
 
 	for (int i = 0; i < 4; i++)
 		classes[i] = object_getClass(alice);
 	sink = classes;
+	mixed[0] = (id)classes[0];
+	mixed[1] = alice;
+	sink = mixed;
 	for (int i = 0; i < 100; i++)
 		posters[i] = [Poster make];
 	for (int i = 0; i < 100; i++)

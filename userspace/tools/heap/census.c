@@ -10,6 +10,7 @@
 
 #include "blocks.h"
 #include "census.h"
+#include "target/memory.h"
 #include "target/process.h"
 #include "target/tree.h"
 
@@ -29,6 +30,7 @@ struct tally {
 };
 
 struct census {
+	pid_t pid;
 	struct tree tree;
 	/* One for each of the tree's nodes. */
 	struct tally *tallies;
@@ -65,15 +67,27 @@ static void find_gnustep_classes(struct census *census)
 	}
 }
 
-/* Tables of classes start with a class too: with two of them, or with a root class. */
+static bool is_object(const struct census *census, uint64_t address)
+{
+	uint64_t isa;
+
+	return READ(census->pid, isa, remote(address)) &&
+	       find_node(&census->tree, isa);
+}
+
+/* An array or a table can start with a class too. What follows gives most away. */
 static bool lists_classes(struct census *census, const uint64_t *words,
 			  uint64_t size, const struct kobjc_class_record *cls)
 {
 	bool has_second_class = find_node(&census->tree, words[1]);
+	bool has_ivars = cls->instance_size > sizeof(*words);
 
+	if (!has_ivars && size > BLOCK_WORDS * sizeof(*words) &&
+	    is_object(census, words[1]))
+		return true;
 	if (size > cls->instance_size + MAX_ROUNDING)
 		return has_second_class || !cls->superclass;
-	return has_second_class && cls->instance_size <= sizeof(*words);
+	return has_second_class && !has_ivars;
 }
 
 static struct tally *instance_at(struct census *census, const uint64_t *words,
@@ -137,7 +151,7 @@ static json_t *describe_census(const struct census *census)
 json_t *take_census(pid_t pid, int runtime)
 {
 	pid_t thread = live_thread(pid);
-	struct census census = {};
+	struct census census = { .pid = thread };
 	json_t *result = NULL;
 	struct maps maps;
 

@@ -9,8 +9,7 @@
 #include <link.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 #include <unwind.h>
 
 #include "backtrace.h"
@@ -19,10 +18,11 @@
 #include "method-names.h"
 
 #define MAX_FRAMES 64
+#define NAME_SIZE 256
 
 struct frame {
 	void *function;
-	char *name;
+	char name[NAME_SIZE];
 };
 
 static bool read_section(FILE *file, unsigned int index, Elf64_Shdr *section)
@@ -37,9 +37,9 @@ static bool read_section(FILE *file, unsigned int index, Elf64_Shdr *section)
 	       fread(section, sizeof(*section), 1, file);
 }
 
-/* Sets *@name, to free(), if @table has a function at @address. */
+/* Sets an empty @name if @table has a function at @address. */
 static void search_symbols(FILE *file, const Elf64_Shdr *table,
-			   uintptr_t address, char **name)
+			   uintptr_t address, char *name)
 {
 	Elf64_Shdr strings;
 	Elf64_Sym symbol;
@@ -49,17 +49,19 @@ static void search_symbols(FILE *file, const Elf64_Shdr *table,
 	    fseeko(file, table->sh_offset, SEEK_SET))
 		return;
 	for (size_t left = table->sh_size / sizeof(symbol);
-	     !*name && left-- && fread(&symbol, sizeof(symbol), 1, file);)
-		if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC &&
-		    address - symbol.st_value < symbol.st_size &&
-		    !fseeko(file, strings.sh_offset + symbol.st_name,
-			    SEEK_SET) &&
-		    getdelim(name, &(size_t){ 0 }, '\0', file) < 0)
-			*name = NULL;
+	     !*name && left-- && fread(&symbol, sizeof(symbol), 1, file);) {
+		if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC ||
+		    address - symbol.st_value >= symbol.st_size)
+			continue;
+		if (pread(fileno(file), name, NAME_SIZE - 1,
+			  (off_t)(strings.sh_offset + symbol.st_name)) < 0)
+			*name = '\0';
+		return;
+	}
 }
 
 /* @call is inside the instruction, so that addr2line gives the line of the call. */
-static void report_frame(int number, const char *call, char **name)
+static void report_frame(int number, const char *call, char *name)
 {
 	struct link_map *object;
 	Elf64_Shdr table;
@@ -78,15 +80,15 @@ static void report_frame(int number, const char *call, char **name)
 		search_symbols(file, &table, offset, name);
 	if (file)
 		fclose(file);
-	kobjc_report("  #%d %s (%s+%#lx)", number, *name ?: "?", info.dli_fname,
-		     offset);
+	kobjc_report("  #%d %s (%s+%#lx)", number, *name ? name : "?",
+		     info.dli_fname, offset);
 }
 
 static void name_frames(void *frames, uint64_t code, const char *name)
 {
 	for (struct frame *at = frames; at->function; at++)
-		if ((uintptr_t)at->function == code && !at->name)
-			at->name = strdup(name);
+		if ((uintptr_t)at->function == code)
+			snprintf(at->name, NAME_SIZE, "%s", name);
 }
 
 void kobjc_report_backtrace(const void *return_address)
@@ -102,10 +104,6 @@ void kobjc_report_backtrace(const void *return_address)
 
 	while (first < count && returns[first] != return_address)
 		first++;
-	for (int i = 0; i < count; i++) {
-		if (i >= first)
-			report_frame(i - first, (char *)returns[i] - 1,
-				     &frames[i].name);
-		free(frames[i].name);
-	}
+	for (int i = first; i < count; i++)
+		report_frame(i - first, (char *)returns[i] - 1, frames[i].name);
 }
