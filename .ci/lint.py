@@ -166,7 +166,9 @@ def write_database(tree: Tree) -> None:
         words = ["clang-19"]
         if "/arm64/" in file:
             words.append("--target=aarch64-linux-gnu")
-        if IMPORTS_FOUNDATION.search(Path(file).read_text()):
+        # These import Debian's Foundation, which is for GCC's ABI.
+        is_gnu = file.startswith(("tests/gnu/", "tests/debug/freed.m"))
+        if not is_gnu and IMPORTS_FOUNDATION.search(Path(file).read_text()):
             words += foundation_flags(tree)
         words += [*DEFAULT_FLAGS, *flags.get(file, []), file]
         entries.append({"directory": os.getcwd(), "file": file, "arguments": words})
