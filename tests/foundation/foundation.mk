@@ -20,7 +20,7 @@ endef
 
 $(foreach source,$(FOUNDATION_PROGRAMS),$(eval $(call foundation_test,$(source),O0,-O0)) \
 	$(eval $(call foundation_test,$(source),O2,-O2 $(if $(INLINE_FILES),--kobjc-inline))))
-$(eval $(call foundation_test,objects.m,address,-fsanitize=address))
+$(eval $(call foundation_test,objects.m,address,-fsanitize=address -fobjc-arc-exceptions))
 $(eval $(call foundation_test,messages.m,thread,-fsanitize=thread))
 
 TESTS_UML += $(foreach variant,O0 O2, \

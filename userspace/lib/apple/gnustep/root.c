@@ -96,6 +96,21 @@ static Class *remove_class(Class *start, Class *stop, Class cls)
 	return end;
 }
 
+/* It would only look for libobjc2's class of blocks, and leak on finding none. */
+static void skip_load_of_blocks(struct kobjc_image *image)
+{
+	Class *start = image->nonlazy_classes.start;
+	Class *stop = image->nonlazy_classes.stop;
+
+	for (Class *cls = start; cls < stop; cls++) {
+		if (!strcmp((*cls)->ro->name, "GSBlock")) {
+			image->nonlazy_classes.stop =
+				remove_class(start, stop, *cls);
+			return;
+		}
+	}
+}
+
 static void redirect(Class *ref, Class private_root)
 {
 	if (*ref == private_root)
@@ -134,6 +149,7 @@ void kobjc_merge_root_class(struct kobjc_image *image)
 	image->nonlazy_classes.stop = remove_class(image->nonlazy_classes.start,
 						   image->nonlazy_classes.stop,
 						   private_root);
+	skip_load_of_blocks(image);
 	redirect_all(image, private_root);
 
 	category = as_category(private_root);
