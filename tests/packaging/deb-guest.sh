@@ -4,6 +4,11 @@
 . "$(dirname "$0")/system.sh"
 
 test_1_packages_install() {
+	local deb
+
+	for deb in "$kernel"/debs/linux-headers-*.deb "$debs"/debian/linux-kbuild-*.deb; do
+		dpkg-deb --fsys-tarfile "$deb" | tar -x -C / --keep-directory-symlink
+	done
 	prepare_system
 	dpkg -i "$debs"/{libkobjc1,libkobjc-dev}_*.deb "$debs"/kobjc-{tools,dkms,gnu}_*.deb
 	dkms status kobjc >built

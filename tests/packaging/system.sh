@@ -40,26 +40,24 @@ as() {
 	setpriv --reuid "$1" --regid "$1" --init-groups --reset-env "${@:2}"
 }
 
-# Gives the guest kernel headers, udev and DKMS.
+# Gives the guest udev and DKMS.
 prepare_system() {
-	local deb
-
-	for deb in "$kernel"/debs/linux-headers-*.deb "$debs"/debian/linux-kbuild-*.deb; do
-		dpkg-deb --fsys-tarfile "$deb" | tar -x -C / --keep-directory-symlink
-	done
+	mkdir -p "/lib/modules/$release"
 	cp "$kernel/root/lib/modules/$release"/modules.{builtin*,order} \
 		"/lib/modules/$release"
 
-	# A cross build's guest has other packages than the host.
+	# A cross build's guest has other packages than the host. Their lists of files
+	# are left empty, since dpkg would take minutes to read them each time.
+	mount -t tmpfs none /var/lib/dpkg
+	mkdir /var/lib/dpkg/{info,updates}
 	cp "$debs/debian/status" /var/lib/dpkg
+	echo 1 >/var/lib/dpkg/info/format
+	dpkg-query -Wf '/var/lib/dpkg/info/${binary:Package}.list\n' | xargs touch
 
 	# Only its files: its scripts expect systemd to be running.
 	dpkg -x "$debs"/debian/udev_*.deb udev
 	cp -a udev/bin/udevadm /bin
 	/bin/bash -c 'exec -a systemd-udevd udevadm --daemon'
-
-	# Indexing the host's manual pages under emulation is too slow.
-	rm -f /var/lib/man-db/auto-update
 
 	dpkg -i "$debs"/debian/dkms_*.deb
 }

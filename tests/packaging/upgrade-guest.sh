@@ -15,7 +15,7 @@ install_all() {
 	local version
 
 	version=$(version_of "$1")
-	echo "MAKE[0]='cp $1/kobjc.ko . #'; CLEAN=true" >"/etc/dkms/kobjc-$version.conf"
+	echo "MAKE[0]='cp $1/kobjc.ko .'; CLEAN=true" >"/etc/dkms/kobjc-$version.conf"
 	dpkg -i --auto-deconfigure "$1"/{libkobjc1,libkobjc-dev}_*.deb \
 		"$1"/kobjc-{tools,dkms,gnu}_*.deb
 	expect built "$(dkms status kobjc)" "kobjc/$version, $release, $(uname -m): installed"
@@ -31,6 +31,7 @@ expect_programs_run() {
 
 test_1_the_release_works() {
 	prepare_system
+	ln -s "$kernel/build" "/lib/modules/$release/build"
 	install_all "$old"
 	expect_boot_loads_the_module
 	useradd --groups kobjc member
