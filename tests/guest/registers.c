@@ -96,7 +96,8 @@ TEST(a_handler_starts_in_the_default_modes)
 {
 	long call = SYS_kill;
 
-	signal(SIGUSR1, note_modes);
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = note_modes },
+		  NULL);
 	_MM_SET_ROUNDING_MODE(_MM_ROUND_UP);
 	asm volatile("std; syscall; cld"
 		     : "+a"(call)
