@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The README's example. */
+/* The smallest example. Documentation/contributing.rst follows its first send. */
 
 #include <objc/NSObject.h>
 #include <objc/runtime.h>
