@@ -1,10 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# check.sh HERD7...: has herd7 show that each bad outcome is forbidden, and that
+# check.sh [HERD7...]: has herd7 show that each bad outcome is forbidden, and that
 # it is allowed without any one kind of instruction that the file says it needs.
-. "$(dirname "$0")/../guest/tap.sh"
-
 herd7=("$@")
+if (($# == 0)); then
+	herd7=("$("$(dirname "$0")/fetch-herd7.sh")") || exit
+fi
+
+. "$(dirname "$0")/../guest/tap.sh"
 
 declare -A weaken=(
 	[STLR]='s/STLR /STR /'
