@@ -90,6 +90,47 @@ bitcode: Bitcode whole: Thin shared: Shared collected: Alone"
 	expect 'needed libm' "$(readelf -d shared | grep -c libm)" 0
 }
 
+test_nor_does_another_spelling_of_its_options() {
+	local options number=0 wanted=()
+
+	piece Archived
+	piece Shared
+	piece Alone
+	ar qc libarchived.a Archived/piece.o
+	cc -shared Shared/piece.o -o libshared.so
+	echo 'int main(void) { return 0; }' >main.c
+	cc -c main.c
+	echo "-Wl,--as-needed 'libshared.so'" >needed
+	echo '-ObjC -larchived' >objc
+	echo 'Alone/piece.o -Wl,--gc-sections -z start-stop-gc' >collected
+
+	while read -ra options; do
+		cc main.o -L. -Wl,-rpath,"$PWD" "${options[@]:1}" -o spelt$((++number))
+		wanted+=("$number ${options[0]}")
+	done <<-END
+		Archived -Xlinker -ObjC libarchived.a
+		Archived -Wl,-ObjC,-larchived
+		Archived -ObjC -l archived
+		Archived @objc
+		Archived -all_load -larchived -larchived
+		Archived -Wl,-all_load libarchived.a
+		Archived -force_load libarchived.a
+		Archived -Wl,-force_load,libarchived.a
+		Shared -Wl,-as-needed -lshared
+		Shared -Wl,--as-needed,-lshared
+		Shared -Xlinker --as-needed -Xlinker libshared.so
+		Shared @needed
+		Alone @collected
+		Alone Alone/piece.o -fuse-ld=lld -Wl,--gc-sections,--icf=all,-z,start-stop-gc
+		Alone Alone/piece.o -fuse-ld=gold -Wl,--gc-sections,--icf=all
+		Alone Alone/piece.o -fuse-ld=mold -Wl,--gc-sections,--icf=all
+	END
+	# shellcheck disable=SC2016 # The guest's shell expands them.
+	kobjc-run --guest uml --timeout 600 sh -ec 'for n in $(seq $0); do echo $n $(./spelt$n); done' \
+		$number >printed
+	expect output "$(<printed)" "$(printf '%s\n' "${wanted[@]}")"
+}
+
 test_steps_that_do_not_link() {
 	local step
 

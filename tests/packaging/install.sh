@@ -144,6 +144,7 @@ test_cmake_with_gcc_and_libraries() {
 	CC=gcc PKG_CONFIG_PATH='' cmake -S "$project" -B with-cmake -DCMAKE_BUILD_TYPE=Debug
 	cmake --build with-cmake
 	expect_project with-cmake
+	expect output "$(kobjc-run --guest uml --timeout 600 with-cmake/linked-by-gcc)" 'Square 9'
 	OBJC=gcc expect_status 1 cmake -S "$project" -B with-gcc
 	expect_in err 'kobjc needs clang'
 }

@@ -5,6 +5,45 @@
 # works on the caller's arrays: clang, arguments and after.
 # shellcheck disable=SC2154
 
+# Whether an option might drop classes, or is one of Apple's that keep them.
+concerns_classes() {
+	local argument files=()
+
+	for argument in "${arguments[@]}"; do
+		[[ $argument != @* ]] || files+=("${argument#@}")
+	done
+	grep -qsE 'as-needed|start-stop-gc|-ObjC\b|-(all|force)_load' - "${files[@]}" \
+		<<<"${arguments[*]}"
+}
+
+# spell_out ARGUMENT...: adds them to $words in one spelling. Response files are
+# read, and each of the linker's words gets a -Wl of its own.
+spell_out() {
+	local parts
+
+	while (($#)); do
+		case $1 in
+		@*)
+			mapfile -d '' parts < <(xargs -r -a "${1#@}" printf '%s\0')
+			spell_out "${parts[@]}"
+			;;
+		-Wl,*)
+			IFS=, read -ra parts <<<"${1#-Wl,}"
+			words+=("${parts[@]/#/-Wl,}")
+			;;
+		-Xlinker)
+			if [[ $2 == *,* ]]; then words+=("$1" "$2"); else words+=("-Wl,$2"); fi
+			shift
+			;;
+		-[lL]) words+=("$1$2") && shift ;;
+		-ObjC) words+=(--start-no-unused-arguments -ObjC --end-no-unused-arguments) ;;
+		-all_load | -force_load) words+=("-Wl,$1") ;;
+		*) words+=("$1") ;;
+		esac
+		shift
+	done
+}
+
 # find_library NAME SUFFIX...: sets $library as the linker would resolve -lNAME.
 find_library() {
 	local name=$1 directory suffix
@@ -20,13 +59,11 @@ find_library() {
 }
 
 list_directories() {
-	local argument previous='' line defaults
+	local argument line defaults
 
 	directories=()
-	for argument in "${arguments[@]}"; do
+	for argument in "${words[@]#-Wl,}"; do
 		[[ $argument != -L?* ]] || directories+=("${argument#-L}")
-		[[ $previous != -L ]] || directories+=("$argument")
-		previous=$argument
 	done
 	line=$("${clang[@]}" -print-search-dirs)
 	IFS=: read -ra defaults <<<"${line##*libraries: =}:${LIBRARY_PATH-}:/usr/local/lib"
@@ -65,38 +102,51 @@ add_members() {
 }
 
 # Nothing refers to a category, nor to a class that is only looked up by name. So
-# this keeps such shared libraries despite --as-needed and, with -ObjC, adds such
-# members of archives.
+# this keeps such shared libraries despite --as-needed, and gives -ObjC, -all_load
+# and -force_load their meaning for archives.
 keep_classes() {
-	local argument previous='' library suffixes=(.so .a) kept=() directories is_whole=''
+	local argument previous='' library suffixes=(.so .a) words=() kept=() directories
+	local is_whole='' loads=''
 	local -A opened=()
 
+	spell_out "${arguments[@]}"
 	list_directories
-	for argument in "${arguments[@]}"; do
+	[[ " ${words[*]} " != *[\ ,]-ObjC\ * ]] || loads=objc
+	[[ " ${words[*]} " != *,-all_load\ * ]] || loads=all
+	for argument in "${words[@]}"; do
 		library=''
-		case $previous:$argument in
-		-o:* | -Xlinker:*) ;;
-		*:-Wl,*-Bstatic*) suffixes=(.a) ;;
-		*:-Wl,*-Bdynamic*) suffixes=(.so .a) ;;
-		*:-Wl,*--no-whole-archive*) is_whole='' ;;
-		*:-Wl,*--whole-archive*) is_whole=yes ;;
-		*:-l?*) find_library "${argument#-l}" "${suffixes[@]}" ;;
-		*:[!-]*.a | *:[!-]*.so | *:[!-]*.so.*) library=$argument ;;
+		case ${previous#-Wl,}:${argument#-Wl,} in
+		-[ohfFR]:* | -Xlinker:* | -*soname:* | -*exclude-libs:*) ;;
+		*:-Bstatic) suffixes=(.a) ;;
+		*:-Bdynamic) suffixes=(.so .a) ;;
+		*:-*no-whole-archive) is_whole='' ;;
+		*:-*whole-archive) is_whole=yes ;;
+		*:-l?*) find_library "${argument#*-l}" "${suffixes[@]}" ;;
+		*:[!-]*.a | *:[!-]*.so | *:[!-]*.so.*) library=${argument#-Wl,} ;;
 		esac
-		previous=$argument
+		[[ -f $library ]] || library=''
 
-		if [[ -f $library && $library != *.a ]] && grep -qF kobjc_image_start "$library"; then
+		if [[ $argument == -Wl,@(-ObjC|-all_load|-force_load) ]]; then
+			:
+		elif [[ $library && $library != *.a ]] && grep -qF kobjc_image_start "$library"; then
 			kept+=('-Wl,--push-state,--no-as-needed' "$argument" '-Wl,--pop-state')
-			continue
-		fi
-		if [[ -f $library && $library == *.a && $loads_objc && ! $is_whole &&
-			! ${opened[$library]-} ]]; then
+		elif [[ $library != *.a || $is_whole || ${opened[$library]-} ]]; then
+			kept+=("$argument")
+		elif [[ $loads == all || $previous == -Wl,-force_load ]]; then
+			opened[$library]=yes
+			kept+=('-Wl,--whole-archive' "$argument" '-Wl,--no-whole-archive')
+		elif [[ $loads == objc ]]; then
 			opened[$library]=yes
 			add_members
+			kept+=("$argument")
+		else
+			kept+=("$argument")
 		fi
-		kept+=("$argument")
+		previous=$argument
 	done
 	arguments=("${kept[@]}")
+	# Only their bounds refer to the lists of classes.
+	[[ ${words[*]} != *[\ ,z]start-stop-gc* ]] || after+=('-Wl,-z,nostart-stop-gc')
 }
 
 uses_arc() {
