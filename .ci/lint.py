@@ -30,7 +30,7 @@ LIBRARY_LAYERS = [
     CORE_LAYERS + [f"{library}/{layer}" for layer in layers.split()]
     for library, layers in FRONT_END_LAYERS.items()
 ]
-TOOL_LAYERS = "base preload target inspect sample heap trace profile cli".split()
+TOOL_LAYERS = "base preload target inspect sample heap trace profile doctor cli".split()
 
 # checkpatch's advice that holds only inside the kernel.
 KERNEL_ONLY_CHECKS = (

@@ -229,7 +229,7 @@ static void check_limit(int resource, rlim_t value, const char *cause,
 static void ask_until_it_runs(void)
 {
 	hide_device();
-	check_reason(strerror(ENOENT), "insmod");
+	check_reason(strerror(ENOENT), "sandbox");
 	reveal_device();
 	check_limit(RLIMIT_NOFILE, 3, strerror(EMFILE), "descriptor");
 	check_limit(RLIMIT_AS, 1 << 20, strerror(ENOMEM), "address space");
@@ -294,7 +294,7 @@ static void load_then_get_the_module(void)
 	hide_device();
 	CHECK(!dlclose(dlopen("libidle-plugin.so", RTLD_NOW)));
 	ask_idle = load_idle("libidle.so");
-	check_reason(strerror(ENOENT), "insmod");
+	check_reason(strerror(ENOENT), "sandbox");
 	reveal_device();
 
 	/* The first of these has read a selector before the runtime starts. */

@@ -52,8 +52,8 @@ test_both_libraries() {
 test_no_device() {
 	local hide=(unshare --mount sh -c 'mount -t tmpfs none /dev && exec "$@"' sh)
 
-	expect_line 1 'cannot use /dev/kobjc: .*load the module' "${hide[@]}" "$programs/classes"
-	expect_line 1 'cannot use /dev/kobjc: .*load the module' "${hide[@]}" lsar
+	expect_line 1 'cannot use /dev/kobjc: .*module is loaded.*sandbox' "${hide[@]}" "$programs/classes"
+	expect_line 1 'cannot use /dev/kobjc: .*module is loaded.*sandbox' "${hide[@]}" lsar
 }
 
 run_cases

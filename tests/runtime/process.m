@@ -209,7 +209,7 @@ static void check_refusal(void (*body)(void), const char *cause,
 
 TEST(missing_device_is_explained)
 {
-	check_refusal(run_without_device, strerror(ENOENT), "insmod");
+	check_refusal(run_without_device, strerror(ENOENT), "BindPaths=");
 }
 
 TEST(forbidden_device_is_explained)

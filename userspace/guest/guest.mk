@@ -31,12 +31,14 @@ GUEST_SHARED := userspace/guest/protocol.c userspace/guest/protocol.h
 all: $(GUEST)
 
 $(sort $(KOBJC_RUN) $(TARGET_RUN)): $(wildcard userspace/guest/host/*.[ch]) $(GUEST_SHARED) \
+		$(wildcard userspace/lib/core/kernel/remedy.[ch]) include/uapi/linux/kobjc.h \
 		| $(if $(CROSS),$(KOBJC_KERNEL))
 	$(call say,CC)
 	$(Q)mkdir -p $(@D)
 	$(Q)$(if $(filter $(TARGET_RUN),$@), \
 		$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -DKOBJC_GUEST_IS_CROSS=0, \
 		$(HOSTCC) -O2 -DKOBJC_GUEST_IS_CROSS=1) $(GUEST_CFLAGS) -o $@ $(filter %.c,$^) \
+		-Iinclude/uapi -Iuserspace/lib \
 		-lelf $(if $(filter $(TARGET_RUN),$@),$(call guest_libraries,libelf-dev))
 
 # Static, since it runs before the host's files are mounted. Without debug

@@ -34,7 +34,7 @@ _kobjc() {
 	COMPREPLY=()
 	if ((COMP_CWORD == 1)); then
 		_kobjc_offer "$word" < <(printf '%s\n' ps classes class caches changes \
-			stacks sample heap trace profile --help --version)
+			stacks sample heap trace profile doctor --help --version)
 		return
 	fi
 
@@ -56,7 +56,7 @@ _kobjc() {
 	elif [[ $command == class && ${#operands[@]} == 1 ]]; then
 		_kobjc_offer "$word" < <("$1" classes "${operands[0]}" 2>/dev/null |
 			awk '{ print $1 }')
-	elif [[ $command != ps && ${#operands[@]} == 0 ]]; then
+	elif [[ $command != ps && $command != doctor && ${#operands[@]} == 0 ]]; then
 		_kobjc_offer "$word" < <("$1" ps 2>/dev/null |
 			sed -En '2,$s/^ *([0-9]+)( +[-0-9]+){6}  (.*)/\1\n\3/p')
 	fi

@@ -17,8 +17,10 @@ PACKAGES_tools += gcc libc6-dev pkg-config $(TOOL_PACKAGES)
 
 TOOL_LIBRARIES := libdw libelf 'jansson >= 2.14' libtraceevent 'libtracefs >= 1.6'
 TOOL_LDLIBS := $(shell pkg-config --libs $(TOOL_LIBRARIES) 2>/dev/null)
+# The libraries name the methods in their backtraces, and their remedies, with these.
+TOOL_SHARED_OBJECTS := $(addprefix $(B)/obj/userspace/tools/,method-names.c.o remedy.c.o)
 TOOL_OBJECTS := $(patsubst %,$(B)/obj/%.o,$(filter-out userspace/tools/preload/%, \
-	$(wildcard userspace/tools/*/*.c))) $(B)/obj/userspace/tools/method-names.c.o
+	$(wildcard userspace/tools/*/*.c))) $(TOOL_SHARED_OBJECTS)
 TOOL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DKOBJC_VERSION='"$(VERSION)"' -Iinclude \
 	-Iinclude/uapi -Iuserspace/tools -Iuserspace/lib \
 	$(shell pkg-config --cflags $(TOOL_LIBRARIES) 2>/dev/null) $(WARNINGS)
@@ -45,8 +47,7 @@ endef
 $(B)/obj/userspace/tools/%.c.o: userspace/tools/%.c Makefile
 	$(compile_tool)
 
-# The libraries name the methods in their backtraces with the same code.
-$(B)/obj/userspace/tools/method-names.c.o: userspace/lib/core/kernel/method-names.c Makefile
+$(TOOL_SHARED_OBJECTS): $(B)/obj/userspace/tools/%.o: userspace/lib/core/kernel/% Makefile
 	$(compile_tool)
 
 # A cross build has this machine's headers, which suit every CPU.

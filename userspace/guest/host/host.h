@@ -31,6 +31,8 @@ struct options {
 	char *make_variables[MAX_MAKE_VARIABLES];
 	size_t make_variable_count;
 	char **command;
+	/* What would let the loaded module be used, or NULL. */
+	const char *instead_of_guest;
 };
 
 struct boot_files {
@@ -80,6 +82,10 @@ void parse_options(struct options *options, int argc, char **argv);
 char *find_program(const char *command);
 char **prepare_gdb(char **command);
 const char *find_sanitized_program(char **command);
+
+/* device.c */
+bool device_is_usable(void);
+const char *remedy_for_device(void);
 
 /* gnu.c */
 void choose_gnu_library(struct options *options);

@@ -11,16 +11,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static bool device_is_usable(void)
-{
-	int fd = open("/dev/kobjc", O_RDWR | O_CLOEXEC);
-
-	if (fd < 0)
-		return false;
-	close(fd);
-	return true;
-}
-
 static _Noreturn void run_here(const struct options *options)
 {
 	char **command = options->command;
@@ -121,8 +111,11 @@ int main(int argc, char **argv)
 	options.command = prepare_gdb(options.command);
 	if (options.gnu)
 		choose_gnu_library(&options);
-	if (!options.needs_guest && device_is_usable())
-		run_here(&options);
+	if (!options.needs_guest) {
+		if (device_is_usable())
+			run_here(&options);
+		options.instead_of_guest = remedy_for_device();
+	}
 
 	avoid_uml_for_sanitizers(&options);
 	fill_closed_streams();

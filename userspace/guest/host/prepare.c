@@ -5,13 +5,16 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-static char *read_line(FILE *stream)
+static char *read_line(FILE *stream, const struct options *options)
 {
 	char *line = NULL;
 	size_t size = 0;
 	ssize_t length = getline(&line, &size, stream);
 
 	/* The helper has said what went wrong. */
+	if (length <= 0 && options->instead_of_guest)
+		die("this machine has the module, so you need no guest: %s",
+		    options->instead_of_guest);
 	if (length <= 0)
 		exit(EXIT_GUEST_FAILED);
 	line[length - 1] = '\0';
@@ -33,10 +36,10 @@ void prepare_boot_files(struct boot_files *files, const char *kernel,
 		argv[3 + i] = options->make_variables[i];
 	paths = read_command(argv, false, &pid);
 
-	files->image = read_line(paths);
-	files->initramfs = read_line(paths);
-	files->usr = read_line(paths);
-	files->module = options->no_module ? NULL : read_line(paths);
+	files->image = read_line(paths, options);
+	files->initramfs = read_line(paths, options);
+	files->usr = read_line(paths, options);
+	files->module = options->no_module ? NULL : read_line(paths, options);
 
 	fclose(paths);
 	waitpid(pid, NULL, 0);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Failure, and the calls that can only succeed or end the command. */
 
+#include <core/kernel/remedy.h>
 #include <errno.h>
 #include <error.h>
 #include <stdarg.h>
@@ -85,7 +86,8 @@ long long monotonic_ns(void)
  */
 void require_module(void)
 {
-	if (access("/dev/kobjc", F_OK) && access("/sys/class/misc/kobjc", F_OK))
+	if (access("/dev/kobjc", F_OK) &&
+	    kobjc_module_state() == KOBJC_MODULE_ABSENT)
 		fail(0,
 		     "there is no /dev/kobjc: load the module (sudo modprobe kobjc), or run the program and this command in one guest (kobjc-run bash)");
 }

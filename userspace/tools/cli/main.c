@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "doctor/doctor.h"
 #include "heap/heap.h"
 #include "inspect/inspect.h"
 #include "profile/profile.h"
@@ -24,6 +25,7 @@ static const char usage[] =
 	"       kobjc heap [OPTION...] PID | -- COMMAND [ARG...]\n"
 	"       kobjc trace [OPTION...] PID | -- COMMAND [ARG...]\n"
 	"       kobjc profile [OPTION...] [--] COMMAND [ARG...]\n"
+	"       kobjc doctor [--json]\n"
 	"Look inside running Objective-C programs. A process's name serves as a PID.\n"
 	"\n"
 	"  ps        the processes that have a runtime, and its counters\n"
@@ -36,6 +38,7 @@ static const char usage[] =
 	"  heap      each class's live instances: now, or when COMMAND exits\n"
 	"  trace     print each message that is sent, and the last before a crash\n"
 	"  profile   run COMMAND, and time each +load and +initialize\n"
+	"  doctor    which runtime your programs get, and what keeps them from kobjc\n"
 	"\n"
 	"  --json              print JSON\n"
 	"  --dot               classes: print a graph for Graphviz\n"
@@ -110,6 +113,7 @@ static const struct subcommand {
 		      "a PID, or -- and a COMMAND" },
 		    { "profile", run_profile, "jotb", RUNS_COMMAND,
 		      "a COMMAND" },
+		    { "doctor", run_doctor, "j", 0, "no operand" },
 		    {} };
 
 static _Noreturn void print_and_exit(const char *text)

@@ -16,9 +16,9 @@
 #include "descriptor.h"
 #include "device.h"
 #include "error.h"
+#include "remedy.h"
 
 #define OR_A_GUEST ", or run the program with kobjc-run"
-#define MORE_MEMORY "allow the process more memory or address space"
 
 struct kobjc_front_end kobjc_front_end;
 
@@ -43,24 +43,14 @@ explain(char reason[KOBJC_REASON_SIZE], const char *format, ...)
 	va_end(arguments);
 }
 
-static const char *remedy_for_open(int error)
+static void explain_open(char reason[KOBJC_REASON_SIZE], int error)
 {
-	switch (error) {
-	case ENOENT:
-	case ENODEV:
-	case ENXIO:
-		return "load the module (sudo insmod kobjc.ko, or sudo modprobe kobjc)" OR_A_GUEST;
-	case EACCES:
-		return "join the device's group (sudo adduser $USER kobjc, "
-		       "then log in again)" OR_A_GUEST;
-	case EMFILE:
-	case ENFILE:
-		return "leave the runtime one file descriptor, or raise the limit";
-	case ENOMEM:
-		return MORE_MEMORY;
-	default:
-		return "a sandbox or a container must allow the device to be opened" OR_A_GUEST;
-	}
+	enum kobjc_barrier barrier = kobjc_find_barrier(error);
+	bool is_shortage = barrier == KOBJC_BARRIER_DESCRIPTORS ||
+			   barrier == KOBJC_BARRIER_MEMORY;
+
+	explain(reason, "%s; %s%s", strerror(error), kobjc_remedy(barrier),
+		is_shortage ? "" : OR_A_GUEST);
 }
 
 static void explain_create(char reason[KOBJC_REASON_SIZE], int fd, int error,
@@ -71,21 +61,19 @@ static void explain_create(char reason[KOBJC_REASON_SIZE], int fd, int error,
 
 	if (version < 0 && (errno == ENOTTY || errno == EINVAL)) {
 		explain(reason,
-			"it is not the module's device; remove it and insmod kobjc.ko" OR_A_GUEST);
+			"it is not the module's device; " KOBJC_REPLACE_NODE
+				OR_A_GUEST);
 	} else if (version < 0 || error == -EPERM || error == -EACCES ||
 		   error == -ENOSYS) {
-		explain(reason,
-			"%s; a sandbox must allow ioctl() and mmap() on it",
-			strerror(-error));
+		explain(reason, "%s; " KOBJC_ALLOW_IOCTL, strerror(-error));
 	} else if (error == -EPROTONOSUPPORT || version != KOBJC_ABI_VERSION) {
 		explain(reason,
-			"the module has ABI version %d and the library needs %d; "
-			"install both from one release and reload the module "
-			"(sudo modprobe -r kobjc && sudo modprobe kobjc)" OR_A_GUEST,
-			version, KOBJC_ABI_VERSION);
+			"the module has ABI version %d and the library needs %d; %s",
+			version, KOBJC_ABI_VERSION,
+			KOBJC_RELOAD_MODULE OR_A_GUEST);
 	} else {
 		kobjc_describe_error(cause, error, request);
-		explain(reason, "%s; " MORE_MEMORY, cause);
+		explain(reason, "%s; " KOBJC_MORE_MEMORY, cause);
 	}
 }
 
@@ -108,7 +96,7 @@ bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 
 	fd = kobjc_descriptor_open();
 	if (fd < 0) {
-		explain(reason, "%s; %s", strerror(-fd), remedy_for_open(-fd));
+		explain_open(reason, -fd);
 		return false;
 	}
 
