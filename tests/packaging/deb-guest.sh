@@ -53,7 +53,7 @@ test_4_an_outsider_is_told_how_to_join() {
 test_5_only_those_who_ask_get_our_libobjc() {
 	local control=/var/lib/dpkg/info/kobjc-gnu
 
-	expect 'control files' "$(echo $control.*)" "$control.list $control.md5sums"
+	expect 'what offers it to others' "$(find $control.* -name '*.shlibs' -o -name '*.triggers')" ''
 	ldconfig
 	expect 'in the cache' "$(ldconfig -p | grep kobjc/gnu)" ''
 	echo '{ key = value; }' >list

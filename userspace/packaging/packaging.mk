@@ -19,7 +19,8 @@ INSTALLED_RPATH = $(if $(filter /usr,$(PREFIX:/=)),,$(LIB_RPATH))
 PACKAGES_install += $(PACKAGES)
 
 .PHONY: install install-lib uninstall uninstall-lib
-install: install-lib install-clang install-gnu install-guest install-inline install-tools
+install: install-lib install-clang install-gnu install-guest install-inline install-tools \
+	install-switch
 
 install-lib: $(LIB_FILES)
 	$(if $(filter /%,$(PREFIX)),,$(error PREFIX must be an absolute path))
@@ -42,8 +43,8 @@ uninstall-lib:
 	rm -f $(foreach file,$(INSTALLED_LIB_FILES) $(UDEV_RULE),'$(INSTALL_ROOT)/$(file)')
 	rm -rf '$(INSTALLED_HEADERS)'
 
-uninstall: uninstall-lib uninstall-clang uninstall-gnu uninstall-guest uninstall-inline \
-		uninstall-tools
+uninstall: uninstall-switch uninstall-lib uninstall-clang uninstall-gnu uninstall-guest \
+		uninstall-inline uninstall-tools
 	for dir in '$(INSTALL_ROOT)'/lib/kobjc '$(INSTALL_ROOT)'/libexec/kobjc; do \
 		[ ! -d "$$dir" ] || rmdir --ignore-fail-on-non-empty "$$dir"; \
 	done

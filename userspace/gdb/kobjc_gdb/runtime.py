@@ -187,6 +187,7 @@ class GnuRuntime(Runtime):
 LIBRARIES: dict[str, type[Runtime]] = {
     "/libkobjc.so.1": AppleRuntime,
     "/kobjc/gnu/libobjc.so.4": GnuRuntime,
+    "/kobjc/switch/kobjc/libobjc.so.4.0.0": GnuRuntime,
 }
 
 
