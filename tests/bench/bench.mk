@@ -7,7 +7,8 @@
 include tests/runtime/programs.mk
 
 BENCH := $(B)/bench
-BENCH_GROUPS := sends variety guesses probes objects entries memory cold fork changes libraries gnu size
+BENCH_GROUPS := programs sends variety guesses probes objects entries memory cold fork changes \
+	libraries gnu size
 ROWS := $(BENCH_GROUPS)
 
 PACKAGES_bench += $(INLINE_PACKAGES) libobjc-12-dev python3
@@ -140,6 +141,7 @@ TESTS_UML += $(BENCH)/kobjc/first-use $(call test_paths,bench/system-calls)
 bench_files = $(foreach runtime,$(filter $(BENCH_RUNTIMES),$(1)), \
 	$(addprefix $(BENCH)/$(runtime)/,$(2)))
 
+bench_group-programs := program-bench-programs
 bench_group-sends := $(call bench_files,$(BENCH_RUNTIMES),short)
 bench_group-variety := $(call bench_files,$(BENCH_RUNTIMES),$(BENCH_ROOTS) large shared)
 bench_group-probes := $(call bench_files,kobjc,scattered runs80 runs320)

@@ -14,6 +14,7 @@ from fork_rows import fork, fork_qemu_jobs, fork_uml_jobs
 from gnu_rows import gnu, gnu_profiled_jobs, gnu_qemu_jobs, gnu_uml_jobs
 from guess_rows import guess_uml_jobs, guesses
 from measure import Job, Samples, no_samples
+from program_rows import program_qemu_jobs, program_uml_jobs, programs
 from rows import COLLIDING_ROOTS, GROUPS, OBJECT_WORK, PEERS, Figure, Row, Verdict
 from sampling import can_sample, record_command, user_times
 
@@ -25,9 +26,16 @@ GUEST_MIB = 3072
 LAUNCHES = 5
 TURNS = 15
 
+GROUPS["programs"] = ("Whole programs on Foundation (UML)", programs)
 GROUPS["fork"] = ("Fork (QEMU)", fork)
 GROUPS["guesses"] = ("Inlined sends and methods (UML)", guesses)
 GROUPS["gnu"] = ("Programs built for GCC's runtime (UML)", gnu)
+
+
+def with_foundation(options: argparse.Namespace) -> list[str]:
+    return [
+        name for name in options.runtimes if (options.directory / name / "programs").exists()
+    ]
 
 
 def uml_jobs(runtimes: list[str]) -> dict[str, list[Job]]:
@@ -139,8 +147,12 @@ def code_size(file: Path, function: str = ".*") -> float:
 
 def measure(options: argparse.Namespace) -> Samples:
     samples = no_samples()
-    for guest, plan in ("uml", uml_jobs), ("qemu", qemu_jobs):
+    for guest, plan, program_plan in (
+        ("uml", uml_jobs, program_uml_jobs),
+        ("qemu", qemu_jobs, program_qemu_jobs),
+    ):
         by_group = plan(options.runtimes)
+        by_group["programs"] = program_plan(with_foundation(options))
         jobs = [job for name in options.groups for job in by_group.get(name, [])]
         if jobs:
             print(f"bench: measuring in {guest}", file=sys.stderr, flush=True)
