@@ -33,6 +33,7 @@ kobjc-y += \
 	kmod/class/load.o \
 	kmod/class/methods.o \
 	kmod/class/notice.o \
+	kmod/class/plain.o \
 	kmod/class/realize.o \
 	kmod/class/remove.o \
 	kmod/class/slide.o \

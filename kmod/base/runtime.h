@@ -88,6 +88,7 @@ struct kobjc_stats {
  * @miss_imp: Constant.
  * @forward_imp: Constant.
  * @nop_imp: Constant.
+ * @plain: The selector and IMP of each plain method. Constant.
  * @max_bytes: Constant.
  * @tracer: Or NULL. Set with readers blocked, cleared under the tracer's own
  *          lock, read under RCU. While it is set, the runtime is not frozen.
@@ -126,6 +127,10 @@ struct kobjc_runtime {
 	u64 miss_imp;
 	u64 forward_imp;
 	u64 nop_imp;
+	struct {
+		u32 count;
+		struct kobjc_bucket methods[KOBJC_MAX_PLAIN_METHODS];
+	} plain;
 	unsigned long max_bytes;
 	struct kobjc_tracer __rcu *tracer;
 

@@ -68,6 +68,7 @@ static bool store(struct kobjc_runtime *rt, const struct kobjc_class *cls,
 	kobjc_cache_set_imp(rt, cache, bucket, entry->imp);
 	/* Whoever sees the selector sees its IMP: see table.h. */
 	smp_store_release(&bucket->selector, key);
+	kobjc_plain_update(rt, cache, key, entry->imp);
 	WRITE_ONCE(cache->used, cache->used + 1);
 	cache->extra_probes += extra;
 	cache->has_long_probe |= extra >= KOBJC_MAX_PROBES;
@@ -112,6 +113,7 @@ void kobjc_cache_mark_all(struct kobjc_runtime *rt, struct kobjc_cache *cache)
 		if (cache->buckets[i].imp != rt->miss_imp)
 			WRITE_ONCE(cache->buckets[i].imp, rt->miss_imp);
 	cache->forwards = 0;
+	kobjc_plain_store(cache, 0);
 	WRITE_ONCE(cache->flushed, true);
 }
 
@@ -129,6 +131,7 @@ static struct kobjc_cache *reuse_or_alloc(struct kobjc_runtime *rt, u32 buckets)
 
 	if (cache) {
 		*free = cache->next;
+		kobjc_plain_store(cache, 0);
 		memset_startat(cache, 0, used);
 		return cache;
 	}

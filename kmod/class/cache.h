@@ -8,6 +8,7 @@
 
 #include "base/reader.h"
 #include "class.h"
+#include "plain.h"
 #include "table.h"
 
 /* Needs the runtime's lock or rcu_read_lock(). */
@@ -46,6 +47,7 @@ static inline void kobjc_cache_set_imp(const struct kobjc_runtime *rt,
 	cache->forwards +=
 		(imp == rt->forward_imp) - (bucket->imp == rt->forward_imp);
 	WRITE_ONCE(bucket->imp, imp);
+	kobjc_plain_update(rt, cache, bucket->selector, imp);
 }
 
 bool kobjc_cache_store(struct kobjc_runtime *rt, struct kobjc_class *cls,

@@ -19,6 +19,7 @@
  * @used: Buckets that are not empty.
  * @extra_probes: Buckets tried in vain, if each entry is looked up once.
  * @forwards: Buckets that hold the forward marker.
+ * @plain: As in the table's header.
  * @has_long_probe: An entry takes over KOBJC_MAX_PROBES.
  * @flushed: Every bucket has been marked, and no miss has come since. A hint.
  * @shared: +initialize is over, so any thread may be given the table. Set once,
@@ -36,6 +37,7 @@ struct kobjc_cache {
 	u32 used;
 	u32 extra_probes;
 	u32 forwards;
+	u32 plain;
 	bool has_long_probe;
 	bool flushed;
 	bool shared;

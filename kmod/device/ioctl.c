@@ -250,6 +250,16 @@ static int admit(struct kobjc_handle *handle, unsigned int command,
 	return 0;
 }
 
+/* Another version's request may have another size, but has this field. */
+static bool has_other_version(unsigned long arg)
+{
+	struct kobjc_create __user *request = (void __user *)arg;
+	u32 version;
+
+	return !get_user(version, &request->abi_version) &&
+	       version != KOBJC_ABI_VERSION;
+}
+
 static long serve(struct file *file, unsigned int command, unsigned long arg,
 		  bool for_observer)
 {
@@ -262,6 +272,9 @@ static long serve(struct file *file, unsigned int command, unsigned long arg,
 	if (!format)
 		return -ENOTTY;
 	err = copy_request(&request, arg, format);
+	if (err == -EINVAL && command == KOBJC_IOC_CREATE &&
+	    has_other_version(arg))
+		return -EPROTONOSUPPORT;
 	if (!err && !for_observer)
 		err = admit(handle, command, &request.header);
 	if (err)

@@ -191,6 +191,7 @@ static int clone_contents(struct kobjc_runtime *to, struct kobjc_runtime *from)
 	struct kobjc_image *image;
 	int err;
 
+	to->plain = from->plain;
 	err = kobjc_arena_clone(to, from);
 	err = err ?: kobjc_selectors_clone(to, from);
 	err = err ?: kobjc_free_caches_clone(to, from);

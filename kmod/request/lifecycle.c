@@ -78,6 +78,8 @@ kobjc_runtime_create(struct kobjc_create *request,
 					request->arena_size);
 		if (!err)
 			err = kobjc_selectors_start(rt);
+		if (!err)
+			err = kobjc_plain_methods_read(rt, request);
 		kobjc_unlock(rt);
 	}
 	if (err) {

@@ -21,7 +21,7 @@
 	}
 
 static const struct kobjc_request_format formats[] = {
-	FORMAT(CREATE, create, 80,
+	FORMAT(CREATE, create, 96,
 	       KOBJC_CREATE_NOTICE_SETUP | KOBJC_CREATE_NOTICE_REPLACED),
 	FORMAT(EXTEND, extend, 48, 0),
 	FORMAT(CLONE, clone, 40, KOBJC_CLONE_PARK),

@@ -16,6 +16,10 @@ static void build_create(struct call *call)
 	request->miss_imp = choose_imp();
 	request->forward_imp = choose_imp();
 	request->nop_imp = choose_imp();
+	if (spoil()) {
+		request->plain_methods = wild_word();
+		request->plain_count = wild_count();
+	}
 
 	if (taken)
 		call->wanted = EBUSY;

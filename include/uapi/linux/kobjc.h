@@ -186,6 +186,8 @@ struct kobjc_bucket {
  * struct kobjc_table - The method cache of one class
  * @mask: A search starts (selector & @mask) bytes into @buckets, and goes on
  *        to the next bucket, wrapping round, until it meets an empty one.
+ * @plain: Bit n is set while a bucket holds the nth &struct kobjc_plain_method.
+ *         It changes when that bucket's IMP does, under the same rules.
  * @reserved: Zero.
  * @buckets: At least one is empty.
  *
@@ -194,7 +196,8 @@ struct kobjc_bucket {
  */
 struct kobjc_table {
 	__u32 mask;
-	__u32 reserved[3];
+	__u32 plain;
+	__u32 reserved[2];
 	struct kobjc_bucket buckets[];
 };
 
@@ -207,6 +210,18 @@ struct kobjc_table {
 /* Also leave a notice for each method that a category hides. */
 #define KOBJC_CREATE_NOTICE_REPLACED (1U << 1)
 
+#define KOBJC_MAX_PLAIN_METHODS 16
+
+/**
+ * struct kobjc_plain_method - A method whose work the caller can do in its place
+ * @name: Address of its selector's name.
+ * @imp: Its function, which is neither marker.
+ */
+struct kobjc_plain_method {
+	__u64 name;
+	__u64 imp;
+};
+
 /**
  * struct kobjc_create - Give the file descriptor a new runtime
  * @header: KOBJC_CREATE_* flags. The cookie is written, not read.
@@ -217,6 +232,9 @@ struct kobjc_table {
  * @miss_imp: The marker for a bucket whose method must be looked up again.
  * @forward_imp: The marker for a selector that the class has no method for.
  * @nop_imp: The +initialize of a root class that has none.
+ * @plain_methods: Address of an array of &struct kobjc_plain_method.
+ * @plain_count: Its length, which is at most KOBJC_MAX_PLAIN_METHODS.
+ * @reserved: Zero.
  *
  * Errors: EPROTONOSUPPORT for an ABI version other than the kernel's,
  * EBUSY if the file descriptor already has a runtime.
@@ -230,6 +248,9 @@ struct kobjc_create {
 	__u64 miss_imp;
 	__u64 forward_imp;
 	__u64 nop_imp;
+	__u64 plain_methods;
+	__u32 plain_count;
+	__u32 reserved;
 };
 
 /**

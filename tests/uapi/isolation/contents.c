@@ -87,8 +87,7 @@ static size_t check_table(const struct kobjc_table *table)
 			       BASE_OTHER, BASE_EXTRA,	LEAF_VALUE };
 	size_t count = table->mask / sizeof(table->buckets[0]) + 1;
 
-	CHECK_EQ(table->reserved[0] | table->reserved[1] | table->reserved[2],
-		 0);
+	CHECK_EQ(table->plain | table->reserved[0] | table->reserved[1], 0);
 	for (size_t i = 0; i < count; i++) {
 		const struct kobjc_bucket *bucket = &table->buckets[i];
 

@@ -39,6 +39,9 @@ TEST(create_with_bad_settings)
 	CREATE_WITH(arena_size, MIB + PAGE, EINVAL);
 	CREATE_WITH(arena_size, UINT32_MAX, E2BIG);
 	CREATE_WITH(forward_imp, MISS_IMP, EINVAL);
+	CREATE_WITH(plain_count, 1, EFAULT);
+	CREATE_WITH(plain_count, KOBJC_MAX_PLAIN_METHODS + 1, EINVAL);
+	CREATE_WITH(reserved, 1, EINVAL);
 }
 
 TEST(descriptor_takes_one_runtime)
