@@ -26,6 +26,8 @@ struct sampled_thread {
 	/* With --idle: its stack if it was asleep, and how often it had slept. */
 	struct call *sleep_stack;
 	long sleeps;
+	/* Seen twice running. The first time, the sleep may have been about to end. */
+	bool is_settled;
 };
 
 /* From /proc/TID/stat. */
@@ -212,8 +214,8 @@ static void start_sample(struct sampler *sampler, struct sampled_thread *thread,
 	thread->sample = (struct sample){ tick->now_ns, tick->length_ns,
 					  sampler->pid, thread->thread.id,
 					  thread->sleep_stack };
-	/* Each interruption may start a time limit afresh, so one has to do. */
-	if (thread->sleep_stack && count_sleeps(thread) <= thread->sleeps + 1 &&
+	/* Each interruption may start a time limit afresh, so two have to do. */
+	if (thread->is_settled && count_sleeps(thread) <= thread->sleeps + 1 &&
 	    sleeps)
 		add_sample(sampler->recording, thread->sample);
 	else
@@ -287,6 +289,8 @@ static bool finish_sample(struct sampler *sampler,
 	sampler->recording->yielded_ns += monotonic_ns();
 
 	thread->sample.innermost = find_stack(sampler, &snapshot);
+	thread->is_settled = sleeps &&
+			     thread->sleep_stack == thread->sample.innermost;
 	thread->sleep_stack = sleeps ? thread->sample.innermost : NULL;
 	add_sample(sampler->recording, thread->sample);
 	sampler->has_samples = true;
