@@ -80,7 +80,7 @@ CHECKS_OFF_IN_TESTS = (
 DEFAULT_FLAGS = ["-D_GNU_SOURCE", "-Iinclude", "-Iinclude/uapi", "-fblocks"]
 DEFAULT_FLAGS += ["-Iuserspace/lib", "-Itests/runtime", "-fobjc-runtime=macosx-10.15", "-w"]
 DEFAULT_FLAGS += ["-idirafter", "userspace/foundation/gnustep"]
-IMPORTS_FOUNDATION = re.compile(r'<Foundation/|"foundation.h"')
+IMPORTS_FOUNDATION = re.compile(r'<Foundation/|"(foundation|jobs).h"')
 PARSING_FLAG = re.compile(r"-([DUIm]|std=|f(no-)?(objc|exceptions|constant|ms-))")
 
 
@@ -178,7 +178,8 @@ def write_database(tree: Tree) -> None:
 def clang_tidy(tree: Tree) -> Iterator[Command]:
     files = [f for f in tree.ending_in(*COMPILED) if not is_kernel_code(f)]
     # Linting has neither AppKit's headers nor Base's private ones.
-    files = [f for f in files if not re.search("<Cocoa/|<GSInvocation", Path(f).read_text())]
+    missing = re.compile("<Cocoa/|<GSInvocation|<NSNumberMethods")
+    files = [f for f in files if not missing.search(Path(f).read_text())]
     if files:
         write_database(tree)
     command = ["clang-tidy-19", "--quiet", "-p", str(tree.build)]

@@ -90,7 +90,8 @@ endif
 
 # Between them, these reach all the code that arm64 has of its own.
 ARM64_SHARE := $(ARM64_TESTS) $(foreach name,runtime/cold-send runtime/launch runtime/send \
-	objects/arc objects/blocks objects/exceptions objects/gnustep,$(call test_file,$(name),O2))
+	objects/arc objects/blocks objects/exceptions objects/gnustep objects/heap \
+	objects/instances objects/plain objects/tagged,$(call test_file,$(name),O2))
 
 PACKAGES_test-share += $(PACKAGES) python3 lld zip $(or $(ARM64_OBJC),gobjc unar)
 

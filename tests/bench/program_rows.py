@@ -12,7 +12,7 @@ PROFILED = """orders tree sort words numbers strings blocks delegates observing
     notifications keypaths json archive pipeline""".split()
 HELD_OUT = ["interpreter", "routes", "cache", "particles"]
 SIZES = ["small", "large"]
-THREADS = {"one thread": [], "two threads": ["thread"]}
+THREADS: dict[str, list[str]] = {"one thread": [], "two threads": ["thread"]}
 
 PEER = "libobjc2"
 RATIO = f"x {PEER}"

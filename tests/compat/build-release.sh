@@ -24,4 +24,16 @@ git archive --prefix=source/ "$commit" | tar -x -C "$release"
 # Today's make variables and flags must not reach the release's rules.
 env -i PATH="$PATH" make -s -C "$release/source" B="$release/build" say= \
 	CC="$CC" CLANG="$CLANG" INLINE_SUPPORTED=19 lib "${programs[@]}"
+
+# Today's test of tagged pointers, with the release's own sends, probes and guards.
+for package in kobjc kobjc-inline; do
+	[[ -e $release/build/lib/pkgconfig/$package.pc ]] || continue
+	read -ra flags < <(PKG_CONFIG_PATH=$release/build/lib/pkgconfig \
+		pkg-config --cflags --libs $package)
+	compiler=$CLANG
+	[[ $package == kobjc ]] || compiler=clang-19
+	programs+=("$release/build/tests/tagged-$package")
+	$compiler -O2 -D_GNU_SOURCE -Itests/runtime -o "${programs[-1]}" \
+		tests/objects/tagged.m "${flags[@]}"
+done
 printf '%s\n' "${programs[@]}" >"$release/programs"

@@ -17,7 +17,7 @@ programs-$(FIRST_RELEASE) := $(addprefix runtime/O2/,c-host categories dlopen fo
 programs-$(SECOND_RELEASE) := runtime/O2/categories runtime/O2/plugins building/sandbox-kobjc-gnu \
 	$(if $(INLINE_FILES),inline/clang-19/guess)
 
-$(RELEASE)/%/programs: tests/compat/build-release.sh tests/compat/compat.mk
+$(RELEASE)/%/programs: tests/compat/build-release.sh tests/compat/compat.mk tests/objects/tagged.m
 	$(call say,RELEASE)
 	$(Q)CC='$(CC)' CLANG='$(CLANG)' $< $* $(@D) $(programs-$*)
 

@@ -72,8 +72,10 @@ test_zombies() {
 test_gdb_prints_a_description() {
 	cc "$sources/freed.m" -framework Foundation -o freed
 	expect_status 0 kobjc-run gdb -q -batch -nx -ex 'break look_at' -ex run \
-		-ex 'po list' ./freed
+		-ex 'po list' -ex 'po [list lastObject]' -ex 'p number' ./freed
 	expect_in out '^\(a, 2\)$'
+	expect_in out '^2$'
+	expect_in out '= <NSTaggedInt: 0x8000000000000011>$'
 }
 
 test_kobjc_traces_foundation() {

@@ -6,7 +6,7 @@
 ifeq ($(CROSS),)
 
 FOUNDATION_TESTS := $(B)/tests/foundation
-FOUNDATION_PROGRAMS := mac.m messages.m objects.m queues.m session.m exceptions.mm
+FOUNDATION_PROGRAMS := mac.m messages.m objects.m queues.m session.m values.m exceptions.mm
 
 # $(call foundation_test,SOURCE,VARIANT,FLAGS)
 define foundation_test
@@ -20,11 +20,13 @@ endef
 
 $(foreach source,$(FOUNDATION_PROGRAMS),$(eval $(call foundation_test,$(source),O0,-O0)) \
 	$(eval $(call foundation_test,$(source),O2,-O2 $(if $(INLINE_FILES),--kobjc-inline))))
+$(eval $(call foundation_test,values.m,no-pie,-fno-pic -no-pie))
 $(eval $(call foundation_test,objects.m,address,-fsanitize=address -fobjc-arc-exceptions))
 $(eval $(call foundation_test,messages.m,thread,-fsanitize=thread))
 
 TESTS_UML += $(foreach variant,O0 O2, \
 	$(addprefix $(FOUNDATION_TESTS)/$(variant)/,$(basename $(FOUNDATION_PROGRAMS))))
+TESTS_UML += $(FOUNDATION_TESTS)/no-pie/values
 TESTS_QEMU += $(addprefix $(FOUNDATION_TESTS)/,O2/queues address/objects thread/messages)
 
 FOUNDATION_SCRIPTS := $(addprefix tests/foundation/,building.sh suite.sh)

@@ -2,7 +2,7 @@
 /* Sends a message to an array that has been freed, and is stopped in gdb before. */
 #import <Foundation/Foundation.h>
 
-static void look_at(NSArray *list)
+static void look_at(NSArray *list, NSNumber *number)
 {
 }
 
@@ -13,7 +13,7 @@ int main(void)
 	@autoreleasepool {
 		NSArray *list = [NSMutableArray arrayWithObjects:@"a", @2, nil];
 
-		look_at(list);
+		look_at(list, @2);
 		dangling = list;
 	}
 	return (int)dangling.count;

@@ -5,7 +5,7 @@
 include tests/runtime/programs.mk
 
 OBJECT_TESTS := aliases nsobject strings instances weak monitors blocks properties mocks names \
-	signals vectors
+	signals vectors plain tagged
 $(foreach name,$(OBJECT_TESTS),$(call test_program,objects/$(name),$(name).m))
 
 # $(call object_test,NAME,SOURCES[,FLAGS[,LIBRARIES[,LOADED]]])
@@ -71,10 +71,10 @@ $(ONE_STRIPE)/$(LIB_SONAME): $(B)/lib/$(LIB_SONAME)
 		-Wl,--version-script,userspace/lib/apple/libkobjc.map $(LIB_LDLIBS)
 
 TESTS_UML += $(call test_paths,$(OBJECT_TESTS:%=objects/%))
-$(call test_program,objects/sweep,sweep.m)
-TESTS_UML += $(call test_file,objects/sweep,O2)
+$(foreach name,sweep heap bias,$(call test_program,objects/$(name),$(name).m,-Iuserspace/lib))
+TESTS_UML += $(foreach name,sweep heap bias,$(call test_file,objects/$(name),O2))
 # Races need the second CPU.
-TESTS_QEMU += $(foreach name,weak monitors properties properties-one-stripe, \
+TESTS_QEMU += $(foreach name,bias weak monitors properties properties-one-stripe, \
 	$(call test_file,objects/$(name),O2))
 
 # ThreadSanitizer cannot start in UML.

@@ -36,16 +36,6 @@ static long early_deaths;
 
 static id objects[COUNT], bystanders[BYSTANDERS];
 
-static long resident_bytes(void)
-{
-	FILE *file = fopen("/proc/self/statm", "re");
-	long pages = 0;
-
-	REQUIRE(file && fscanf(file, "%*s %ld", &pages) == 1);
-	fclose(file);
-	return pages * getpagesize();
-}
-
 static void make_objects(bool with_bystanders)
 {
 	for (long i = 0; i < COUNT; i++) {

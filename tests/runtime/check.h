@@ -270,6 +270,16 @@ static inline long kernel_entries(void)
 }
 
 /* Marks the running case as skipped. The caller then returns. */
+static inline long resident_bytes(void)
+{
+	FILE *file = fopen("/proc/self/statm", "re");
+	long pages = 0;
+
+	REQUIRE(file && fscanf(file, "%*s %ld", &pages) == 1);
+	fclose(file);
+	return pages * getpagesize();
+}
+
 static inline void skip(const char *reason)
 {
 	check_state.skip_reason = reason;

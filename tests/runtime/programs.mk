@@ -21,7 +21,7 @@ TEST_VARIANTS := O0 O2 $(if $(INLINE_FILES),inline)
 # The programs whose inline variant "make test" runs: between them they have
 # every form of send, a cache that changes, threads, ARC, C++ and exceptions.
 INLINE_SHARE := inline/% bench/% $(addprefix runtime/,changes cold-send initialize races \
-	send) $(addprefix objects/,arc cxx exceptions)
+	send) $(addprefix objects/,arc cxx exceptions tagged)
 INLINE_TEST_CLANG := $(INLINE_CLANG) $(CLANG_TARGET) -O2 -fverify-intermediate-code
 TEST_BUILD := $(B)/tests
 TEST_FLAGS := -g -D_GNU_SOURCE -Itests/runtime -pthread $(WARNINGS) -Wno-unused-parameter

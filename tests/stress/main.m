@@ -16,8 +16,9 @@
 #define REPORT_SECONDS 60
 
 struct race *const races[] = {
-	&exchange_race,	  &replace_race, &lifetime_race, &plugin_race,
-	&initialize_race, &fork_race,	 &share_race,	 NULL,
+	&exchange_race, &replace_race,	  &lifetime_race,
+	&plugin_race,	&initialize_race, &fork_race,
+	&share_race,	&count_race,	  NULL,
 };
 
 #define RACES (ARRAY_SIZE(races) - 1)

@@ -30,7 +30,7 @@ struct race {
 };
 
 extern struct race exchange_race, replace_race, lifetime_race, plugin_race,
-	initialize_race, fork_race, share_race;
+	initialize_race, fork_race, share_race, count_race;
 /* NULL ends it. */
 extern struct race *const races[];
 

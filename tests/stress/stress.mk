@@ -9,7 +9,7 @@ STRESS := $(call test_file,stress/stress,O2)
 STRESS_FLAGS := -Wno-objc-protocol-method-implementation -Wno-deprecated-declarations
 
 $(call test_plugin,stress/visitor,visitor.m,$(STRESS_FLAGS))
-$(call test_program,stress/stress,main.m sender.m expect.m exchange.m fork.m \
+$(call test_program,stress/stress,main.m sender.m expect.m count.m exchange.m fork.m \
 	initialize.m lifetime.m plugin.m replace.m share.m ../runtime/images/root.m, \
 	$(STRESS_FLAGS),,visitor)
 

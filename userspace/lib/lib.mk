@@ -84,7 +84,7 @@ $(B)/lib/kobjc/%-start.o: userspace/lib/apple/start/start.S userspace/lib/apple/
 
 # An archive, so that an image that does not send goes without.
 $(B)/lib/kobjc/send.a: $(LIB_ARCH)/apple/start/send.S $(LIB_ARCH)/apple/send/macros.h \
-		userspace/lib/apple/abi/offsets.h $(ASM_HEADERS) $(IMAGE_PARTS)
+		$(addprefix userspace/lib/apple/abi/,offsets.h tagged.h) $(ASM_HEADERS) $(IMAGE_PARTS)
 	$(call say,AS)
 	@mkdir -p $(@D) $(B)/obj
 	$(Q)$(CC) -Iuserspace/lib -c -o $(B)/obj/send.o $<

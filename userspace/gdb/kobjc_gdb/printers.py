@@ -86,7 +86,7 @@ def for_struct(value: gdb.Value, kind: gdb.Type) -> Text | Instance | None:
     cls = abi.class_of(address)
     if cls is None:
         return Text(f"<no object at {address:#x}>") if is_object else None
-    if abi.is_metaclass(cls):
+    if abi.is_metaclass(cls) or runtime.is_tagged(address):
         return Text(abi.describe(address) or "")
     return Instance(abi, address, cls)
 

@@ -18,6 +18,12 @@ CHUNK = 256
 MAX_NAME = 4096
 MAX_DEPTH = 1024
 MAX_IVARS = 65536
+TAG_MASK = 7
+
+
+def is_tagged(address: int) -> bool:
+    """As lib/apple/abi/tagged.h describes."""
+    return bool(address >> 63 and address & TAG_MASK)
 
 
 def read(address: int, size: int) -> bytes:
@@ -89,10 +95,13 @@ class Runtime(ABC):
     def selector_name(self, sel: int) -> str:
         ...
 
+    def isa(self, address: int) -> int:
+        return number(address)
+
     def class_of(self, address: int) -> int | None:
         """None unless there is an object at the address, which may be any."""
         try:
-            cls = number(address)
+            cls = self.isa(address)
             meta = number(cls)
             if self.is_metaclass(meta) and self.is_metaclass(number(meta)):
                 return cls if self.class_name(cls) else None
@@ -122,6 +131,12 @@ class Runtime(ABC):
 
 
 class AppleRuntime(Runtime):
+    def isa(self, address: int) -> int:
+        if not is_tagged(address):
+            return number(address)
+        classes = gdb.parse_and_eval("(unsigned long)&_objc_tagged_classes")
+        return number(int(classes) + WORD * (address & TAG_MASK))
+
     def ro(self, cls: int) -> int:
         return number(cls + 32)
 

@@ -9,6 +9,7 @@
  *			the most that GCC's runtime aligns a structure's field
  * KOBJC_EMPTY_FIELD_ALIGNS
  *			whether a bit field of no width aligns its structure
+ * KOBJC_HAS_OWNERS	whether kobjc_replace_if_owner() can succeed
  * KOBJC_FEATURES	the branch protection that the assembly keeps, as the
  *			value of the ELF property KOBJC_FEATURES_PROPERTY
  *
@@ -21,11 +22,21 @@
 #ifndef __ASSEMBLER__
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Compare and exchange, atomic for this thread's signal handlers at least. */
 static inline bool kobjc_replace_locally(uint32_t *word, uint32_t *seen,
 					 uint32_t value);
+
+/*
+ * The same if *@owner is @self, as one restartable sequence. It fails, having
+ * written nothing, if the thread is interrupted between that test and its store.
+ */
+static inline bool kobjc_replace_if_owner(uint32_t *word, uint32_t seen,
+					  uint32_t value, void *const *owner,
+					  const void *self,
+					  ptrdiff_t rseq_offset);
 
 /*
  * If the code at a return address is what ARC compiles to claim the result, the

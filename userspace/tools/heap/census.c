@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * An object is a block of malloc() that has a class where an instance has its isa,
- * and room for that class's ivars. So programs need keep no count.
+ * An object is a cell of the object heap, or a block of malloc(), that has a class
+ * where an instance has its isa. So programs need keep no count.
  */
 
 #include <stdlib.h>
@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "blocks.h"
+#include "cells.h"
 #include "census.h"
 #include "target/memory.h"
 #include "target/process.h"
@@ -104,20 +105,35 @@ static struct tally *instance_at(struct census *census, const uint64_t *words,
 	return tally_of(census, node);
 }
 
-static void count_block(void *context, const uint64_t words[BLOCK_WORDS],
-			uint64_t size)
+/* @tally is NULL for what is no object. */
+static void count(struct census *census, struct tally *tally, uint64_t size)
 {
-	struct census *census = context;
-	struct tally *tally =
-		instance_at(census, words, size, 0) ?:
-			instance_at(census, words, size, GNUSTEP_HEADER_WORDS);
-
 	if (tally) {
 		tally->count++;
 		tally->bytes += (json_int_t)size;
 	} else {
 		census->other_bytes += (json_int_t)size;
 	}
+}
+
+static void count_block(void *context, const uint64_t words[BLOCK_WORDS],
+			uint64_t size)
+{
+	struct census *census = context;
+
+	count(census,
+	      instance_at(census, words, size, 0) ?:
+		      instance_at(census, words, size, GNUSTEP_HEADER_WORDS),
+	      size);
+}
+
+static void count_cell(void *context, uint64_t isa, uint64_t size)
+{
+	struct census *census = context;
+	const struct node *node = find_node(&census->tree, isa);
+
+	if (isa)
+		count(census, node ? tally_of(census, node) : NULL, size);
 }
 
 static json_t *describe_census(const struct census *census)
@@ -162,6 +178,7 @@ json_t *take_census(pid_t pid, int runtime)
 	if (uses_gnu_library(&maps))
 		find_gnustep_classes(&census);
 
+	list_cells(thread, &maps, count_cell, &census);
 	if (list_blocks(thread, &maps, count_block, &census))
 		result = describe_census(&census);
 	free(census.tallies);

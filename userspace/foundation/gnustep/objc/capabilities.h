@@ -13,8 +13,8 @@
 
 #define OBJC_CAP_ARC 1
 #define OBJC_ARC_AUTORELEASE_DEBUG 1
-/* No pointer is tagged. */
-#define OBJC_SMALL_OBJECT_MASK 0
+/* Without OBJC_SMALL_OBJECT_SHIFT, Base makes no tagged pointers of its own. */
+#define OBJC_SMALL_OBJECT_MASK 7
 
 /* A name has one selector, whatever its types. */
 static inline SEL sel_registerTypedName_np(const char *name, const char *types)
@@ -29,6 +29,26 @@ static inline SEL sel_registerTypedName_np(const char *name, const char *types)
 #define objc_release_fast_np _objc_rootRelease
 #define objc_release_fast_no_destroy_np _objc_release_was_zero
 #define object_getRetainCount_np _objc_rootRetainCount
+
+#define class_createInstance _objc_create_instance
+
+/* Base calls these for each -isKindOfClass: and -dealloc. Only its tools use ARC. */
+#if !__has_feature(objc_arc)
+static inline Class kobjc_class_of(id obj)
+{
+	return (intptr_t)obj > 0 ? *(Class *)obj : object_getClass(obj);
+}
+
+static inline Class kobjc_superclass_of(Class cls)
+{
+	return cls ? (Class)__atomic_load_n((void **)cls + 1,
+					    __ATOMIC_ACQUIRE) :
+		     Nil;
+}
+
+#define object_getClass kobjc_class_of
+#define class_getSuperclass kobjc_superclass_of
+#endif
 
 /* Weak references read as nil from the last release on. */
 static inline BOOL objc_delete_weak_refs(id obj)

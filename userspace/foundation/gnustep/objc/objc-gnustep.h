@@ -43,6 +43,12 @@ OBJC_EXPORT BOOL object_addMethod_np(id obj, SEL sel, IMP imp,
 OBJC_EXPORT IMP object_replaceMethod_np(id obj, SEL sel, IMP imp,
 					const char *types);
 
+/* class_createInstance(), for an object that only object_dispose() may free. */
+OBJC_EXPORT id _objc_create_instance(Class cls, size_t extra_bytes);
+
+/* The class of a negative pointer whose low three bits are not all zero. */
+OBJC_EXPORT Class _objc_tagged_classes[8];
+
 /* _objc_rootReleaseWasZero(), with the type that Base gives it. */
 OBJC_EXPORT BOOL _objc_release_was_zero(id obj);
 

@@ -20,8 +20,13 @@ extern struct objc_class root __asm__("OBJC_CLASS_$_NSObject");
  * protocol.
  */
 static const char *const kept_methods[] = {
-	"retain",      "release",    "autorelease",
-	"retainCount", "superclass", "conformsToProtocol:",
+	"alloc",
+	"retain",
+	"release",
+	"autorelease",
+	"retainCount",
+	"superclass",
+	"conformsToProtocol:",
 	NULL,
 };
 

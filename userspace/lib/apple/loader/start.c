@@ -8,6 +8,8 @@
 #include <stdlib.h>
 
 #include "apple/gnustep/gnustep.h"
+#include "apple/object/heap.h"
+#include "apple/object/plain.h"
 #include "apple/object/stripe.h"
 #include "apple/reflect/foreign-blocks.h"
 #include "apple/reflect/listener.h"
@@ -118,6 +120,8 @@ static void start_library(struct kobjc_image *image)
 		.miss_imp = (uintptr_t)kobjc_miss_marker,
 		.forward_imp = (uintptr_t)kobjc_forward_marker,
 		.nop_imp = (uintptr_t)kobjc_nop,
+		.plain_methods = kobjc_plain_methods,
+		.plain_count = KOBJC_PLAIN_COUNT,
 		.class_name = class_name,
 		.set_table = kobjc_set_table,
 		.slide_ivars = kobjc_class_slide_ivars,
@@ -125,6 +129,7 @@ static void start_library(struct kobjc_image *image)
 	kobjc_refuse_other_front_end();
 	kobjc_read_options();
 	kobjc_measure_vector_state();
+	kobjc_heap_prepare();
 	kobjc_defer_startup(map_first_images);
 	watch_forks();
 

@@ -8,26 +8,34 @@
 
 #include "apple/send/send.h"
 #include "core/base/report.h"
-#include "count.h"
 #include "immortal.h"
+#include "lifetime.h"
 #include "message.h"
+#include "plain.h"
 
 bool kobjc_root_has_initialized;
 
-/* C has no name for a method's function. */
-__asm__(".set compiled_retain, \"-[NSObject retain]\"\n"
-	".set compiled_retain_weak, \"-[NSObject retainWeakReference]\"\n"
-	".set compiled_try_retain, \"-[NSObject _tryRetain]\"");
-KOBJC_HIDDEN void compiled_retain(void);
-KOBJC_HIDDEN void compiled_retain_weak(void);
-KOBJC_HIDDEN void compiled_try_retain(void);
+#define FOR_EACH_PLAIN_METHOD(APPLY)                   \
+	APPLY(RETAIN, "-", "retain")                   \
+	APPLY(RELEASE, "-", "release")                 \
+	APPLY(RETAIN_WEAK, "-", "retainWeakReference") \
+	APPLY(TRY_RETAIN, "-", "_tryRetain")           \
+	APPLY(ALLOWS_WEAK, "-", "allowsWeakReference") \
+	APPLY(IS_DEALLOCATING, "-", "_isDeallocating") \
+	APPLY(ALLOC, "+", "alloc")
 
-__attribute__((constructor)) static void publish_plain_methods(void)
-{
-	kobjc_plain_retain = compiled_retain;
-	kobjc_plain_retain_weak = compiled_retain_weak;
-	kobjc_plain_try_retain = compiled_try_retain;
-}
+/* C has no name for a method's function. */
+#define DECLARE(which, sign, name)                                         \
+	__asm__(".set plain_" #which ", \"" sign "[NSObject " name "]\""); \
+	KOBJC_HIDDEN void plain_##which(void);
+#define DESCRIBE(which, sign, name) \
+	[KOBJC_PLAIN_##which] = { (uintptr_t)(name), (uintptr_t)plain_##which },
+
+FOR_EACH_PLAIN_METHOD(DECLARE)
+
+const struct kobjc_plain_method kobjc_plain_methods[KOBJC_PLAIN_COUNT] = {
+	FOR_EACH_PLAIN_METHOD(DESCRIBE)
+};
 
 static BOOL inherits(Class cls, Class ancestor)
 {
@@ -67,7 +75,7 @@ id _objc_rootAlloc(Class cls)
 
 id _objc_rootAllocWithZone(Class cls, struct _NSZone *zone)
 {
-	id obj = class_createInstance(cls, 0);
+	id obj = _objc_create_instance(cls, 0);
 
 	if (!obj)
 		kobjc_fatal("cannot allocate an instance of %s",
@@ -133,14 +141,12 @@ uintptr_t _objc_rootHash(id obj)
 
 - (instancetype)retain
 {
-	kobjc_count_up(self, 0);
-	return self;
+	return _objc_rootRetain(self);
 }
 
 - (oneway void)release
 {
-	if (kobjc_count_down(self))
-		kobjc_send(self, @selector(dealloc));
+	_objc_rootRelease(self);
 }
 
 - (instancetype)autorelease

@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* The property accessors that only Apple's ABI has, and the messages that all send. */
 #include "common/object/accessor.h"
-#include "count.h"
 #include "message.h"
 
 id kobjc_retain_and_unlock(struct kobjc_stripe *stripe, id obj)
 {
 	if (obj) {
-		if (!kobjc_has_method(obj, @selector(retain),
-				      kobjc_plain_retain))
+		if (!kobjc_is_plain(kobjc_isa(obj), KOBJC_PLAIN(RETAIN)))
 			return kobjc_borrow_and_unlock(stripe, obj,
 						       objc_retain);
-		kobjc_count_up(obj, 0);
+		_objc_rootRetain(obj);
 	}
 	kobjc_unlock_stripe(stripe);
 	return obj;

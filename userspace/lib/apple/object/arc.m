@@ -1,22 +1,35 @@
 // SPDX-License-Identifier: MIT
-/*
- * Strong references, and the calls that clang emits in place of messages.
- *
- * Each of those sends its message. A warm send costs no more than a test for
- * an override would, and it is right whenever a category or a swizzle comes.
- */
+/* Strong references, and the calls that clang emits in place of messages. */
 #include <objc/objc-arc.h>
 
-#include "count.h"
 #include "message.h"
+#include "strong.h"
 
-IMP kobjc_plain_retain, kobjc_plain_retain_weak, kobjc_plain_try_retain;
 Class kobjc_copied_by_retain;
 
-id _objc_rootRetain(id obj)
+__attribute__((noinline)) static id count_up(id obj)
 {
 	kobjc_count_up(obj, 0);
 	return obj;
+}
+
+void kobjc_send_dealloc(id obj)
+{
+	kobjc_send(obj, @selector(dealloc));
+}
+
+__attribute__((noinline)) static void count_down(id obj)
+{
+	if (kobjc_count_down(obj))
+		kobjc_send_dealloc(obj);
+}
+
+id _objc_rootRetain(id obj)
+{
+	if (kobjc_likely(kobjc_in_heap(obj) ? kobjc_count_up_biased(obj, 0) :
+					      kobjc_is_tagged(obj)))
+		return obj;
+	return count_up(obj);
 }
 
 bool _objc_rootTryRetain(id obj)
@@ -31,8 +44,9 @@ bool _objc_rootReleaseWasZero(id obj)
 
 void _objc_rootRelease(id obj)
 {
-	if (kobjc_count_down(obj))
-		kobjc_send(obj, @selector(dealloc));
+	if (kobjc_unlikely(kobjc_in_heap(obj) ? !kobjc_release_biased(obj) :
+						!kobjc_is_tagged(obj)))
+		count_down(obj);
 }
 
 bool _objc_rootIsDeallocating(id obj)
@@ -45,22 +59,40 @@ uintptr_t _objc_rootRetainCount(id obj)
 	return kobjc_count_read(obj) / KOBJC_COUNT_ONE + 1;
 }
 
+__attribute__((noinline)) id kobjc_retain_slowly(id obj)
+{
+	Class cls = kobjc_isa(obj);
+
+	if (kobjc_is_plain(cls, KOBJC_PLAIN(RETAIN)))
+		return count_up(obj);
+	return cls == kobjc_copied_by_retain ?
+		       obj :
+		       kobjc_send(obj, @selector(retain));
+}
+
+__attribute__((noinline)) void kobjc_release_slowly(id obj)
+{
+	if (kobjc_is_plain(kobjc_isa(obj), KOBJC_PLAIN(RELEASE)))
+		count_down(obj);
+	else
+		kobjc_send(obj, @selector(release));
+}
+
 id objc_retain(id obj)
 {
-	if (!obj || kobjc_unlikely(kobjc_isa(obj) == kobjc_copied_by_retain))
-		return obj;
-	return kobjc_send(obj, @selector(retain));
+	return kobjc_retain(obj);
 }
 
 void objc_release(id obj)
 {
-	if (obj)
-		kobjc_send(obj, @selector(release));
+	kobjc_release(obj);
 }
 
 id objc_autorelease(id obj)
 {
-	return obj ? kobjc_send(obj, @selector(autorelease)) : nil;
+	return kobjc_is_uncounted(obj) ?
+		       obj :
+		       kobjc_send(obj, @selector(autorelease));
 }
 
 id objc_retainAutorelease(id obj)
@@ -74,19 +106,28 @@ void objc_storeStrong(id *location, id obj)
 
 	if (obj == old)
 		return;
-	objc_retain(obj);
+	kobjc_retain(obj);
 	*location = obj;
-	objc_release(old);
+	kobjc_release(old);
 }
 
 id objc_alloc(Class cls)
 {
-	return cls ? kobjc_send(cls, @selector(alloc)) : nil;
+	if (!cls)
+		return nil;
+	if (kobjc_is_plain(kobjc_stored_isa(cls), KOBJC_PLAIN(ALLOC)))
+		return objc_allocWithZone(cls);
+	return kobjc_send(cls, @selector(alloc));
 }
 
 id objc_allocWithZone(Class cls)
 {
-	return KOBJC_SEND(id, void *)(cls, @selector(allocWithZone:), NULL);
+	SEL sel = @selector(allocWithZone:);
+
+	if (!cls)
+		return nil;
+	return ((id(*)(id, SEL, void *))kobjc_cached_imp(kobjc_stored_isa(cls),
+							 sel))(cls, sel, NULL);
 }
 
 id objc_alloc_init(Class cls)

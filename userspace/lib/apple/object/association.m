@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Associated objects, kept in the stripe of the object that has them. */
+/* Associated objects, kept in the extras of the object that has them. */
 #include <stdlib.h>
 
 #include <objc/objc-arc.h>
@@ -7,6 +7,7 @@
 #include "apple/send/class.h"
 #include "core/base/report.h"
 #include "count.h"
+#include "extras.h"
 #include "lifetime.h"
 #include "message.h"
 #include "pool.h"
@@ -59,6 +60,7 @@ void objc_setAssociatedObject(id obj, const void *key, id value,
 			      objc_AssociationPolicy policy)
 {
 	struct association *association = NULL;
+	struct kobjc_extras *extras;
 	struct kobjc_stripe *stripe;
 
 	if (!obj) {
@@ -75,21 +77,25 @@ void objc_setAssociatedObject(id obj, const void *key, id value,
 		kobjc_count_mark(obj, KOBJC_COUNT_ASSOCIATED);
 	}
 	stripe = kobjc_lock_stripe(obj);
-	association =
-		kobjc_dicts_set(&stripe->associations, obj, key, association);
+	extras = kobjc_make_extras(obj);
+	association = kobjc_dict_set(&extras->associations, key, association);
+	kobjc_tidy_extras(obj, extras);
 	kobjc_unlock_and_release(stripe, dissolve(association));
 }
 
 id objc_getAssociatedObject(id obj, const void *key)
 {
 	const struct association *association;
+	const struct kobjc_extras *extras;
 	struct kobjc_stripe *stripe;
 	id value;
 
 	if (!(kobjc_count_read(obj) & KOBJC_COUNT_ASSOCIATED))
 		return nil;
 	stripe = kobjc_lock_stripe(obj);
-	association = kobjc_dicts_get(&stripe->associations, obj, key);
+	extras = kobjc_find_extras(obj);
+	association = extras ? kobjc_dict_get(&extras->associations, key) :
+			       NULL;
 	value = association ? association->value : nil;
 	if (association && association->atomic)
 		return kobjc_return_object(kobjc_retain_and_unlock(stripe,
@@ -104,10 +110,23 @@ static void release_association(void *association)
 	objc_release(dissolve(association));
 }
 
+static struct kobjc_dict take_associations(id obj)
+{
+	struct kobjc_extras *extras = kobjc_find_extras(obj);
+	struct kobjc_dict taken = {};
+
+	if (extras) {
+		taken = extras->associations;
+		extras->associations = (struct kobjc_dict){};
+		kobjc_tidy_extras(obj, extras);
+	}
+	return taken;
+}
+
 bool kobjc_release_associations(id obj)
 {
 	struct kobjc_stripe *stripe = kobjc_lock_stripe(obj);
-	struct kobjc_dict taken = kobjc_dicts_take(&stripe->associations, obj);
+	struct kobjc_dict taken = take_associations(obj);
 	bool any = taken.count;
 
 	for (size_t cursor = 0, i = 0; i < taken.count; i++) {

@@ -40,8 +40,7 @@ enum {
 struct kobjc_block {
 	Class isa;
 	uint32_t flags;
-	/* On the heap: how far into its memory it starts. */
-	uint32_t padding;
+	uint32_t reserved;
 	void (*invoke)(void);
 	const struct kobjc_block_descriptor *descriptor;
 };

@@ -5,7 +5,7 @@
  */
 #include "block.h"
 
-#include <stdlib.h>
+#include <malloc.h>
 #include <string.h>
 
 #include <Block_private.h>
@@ -13,6 +13,7 @@
 #include <objc/objc-arc.h>
 
 #include "core/base/report.h"
+#include "heap.h"
 #include "immortal.h"
 #include "lifetime.h"
 #include "zombie.h"
@@ -22,8 +23,7 @@
 
 /* A __block variable. The variable itself follows the fields in use. */
 struct byref {
-	/* On the heap: where its memory starts. The compiler leaves it null. */
-	void *memory;
+	void *isa;
 	struct byref *forwarding;
 	uint32_t flags;
 	uint32_t size;
@@ -56,35 +56,38 @@ extern char heap_block_class[] __asm__("_NSConcreteMallocBlock");
 
 static void free_unless_kept(void **memory)
 {
-	free(*memory);
+	if (*memory)
+		kobjc_heap_free(*memory);
 }
 
 /*
- * Copies @size bytes from the stack to somewhere in *@memory, which is for
- * free(). Nothing records how aligned a capture must be, so the copy is as
- * aligned as the original, as far as that has room for a vector and a header.
+ * Copies @size bytes from the stack. Nothing records how aligned a capture must
+ * be, so the copy is as aligned as the original, as far as that has room for a
+ * vector and a header.
  */
-static void *duplicate(const void *original, size_t size, void **memory)
+static void *duplicate(const void *original, size_t size)
 {
 	uintptr_t alignment = _Alignof(max_align_t);
+	void *copy;
 
 	while (alignment < MAX_CAPTURE_ALIGNMENT && size >= 4 * alignment &&
 	       !((uintptr_t)original % (2 * alignment)))
 		alignment *= 2;
-	*memory = kobjc_must(malloc(size + alignment - _Alignof(max_align_t)));
-	return memcpy((char *)*memory + (-(uintptr_t)*memory & (alignment - 1)),
-		      original, size);
+	copy = kobjc_heap_alloc(kobjc_cell_size(size, alignment));
+	if (!copy) {
+		copy = kobjc_must(memalign(alignment, size));
+		kobjc_forget_object(copy);
+	}
+	return memcpy(copy, original, size);
 }
 
 static void *copy_to_heap(const struct kobjc_block *block)
 {
 	/* A captured C++ object's constructor may throw. */
-	void *memory __attribute__((cleanup(free_unless_kept))) = NULL;
-	struct kobjc_block *copy =
-		duplicate(block, block->descriptor->size, &memory);
+	void *memory __attribute__((cleanup(free_unless_kept))) =
+		duplicate(block, block->descriptor->size);
+	struct kobjc_block *copy = memory;
 
-	copy->padding = (char *)copy - (char *)memory;
-	kobjc_forget_object((id)copy);
 	copy->isa = (Class)heap_block_class;
 	copy->flags |= KOBJC_BLOCK_ON_HEAP;
 	if (block->flags & KOBJC_BLOCK_HAS_HELPERS)
@@ -101,7 +104,7 @@ static void free_block(struct kobjc_block *block)
 	if (kobjc_keeps_zombies())
 		kobjc_make_zombie((id)block);
 	else
-		free((char *)block - block->padding);
+		kobjc_heap_free(block);
 }
 
 void *_Block_copy(const void *pointer)
@@ -173,11 +176,7 @@ static struct byref *retain_byref(struct byref *byref)
 	struct byref *copy = byref->forwarding;
 
 	if (!(copy->flags & KOBJC_BLOCK_ON_HEAP)) {
-		void *memory;
-
-		copy = duplicate(byref, byref->size, &memory);
-		copy->memory = memory;
-		kobjc_forget_object((id)copy);
+		copy = duplicate(byref, byref->size);
 		copy->flags |= KOBJC_BLOCK_ON_HEAP;
 		copy->forwarding = copy;
 		byref->forwarding = copy;
@@ -198,7 +197,7 @@ static void release_byref(const struct byref *reference)
 	if (byref->flags & KOBJC_BLOCK_HAS_HELPERS)
 		byref->destroy(byref);
 	kobjc_forget_object((id)byref);
-	free(byref->memory);
+	kobjc_heap_free(byref);
 }
 
 void _Block_object_assign(void *to, const void *value, int kind)

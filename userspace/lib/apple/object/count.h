@@ -1,18 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * An object's count word: flags, and above them the references beyond the
- * first. A new object's word is zero, so allocation writes nothing.
+ * first. It is in the header of an object of the heap, and in the side table for
+ * any other. A new object's word is zero.
  */
 #ifndef KOBJC_APPLE_OBJECT_COUNT_H
 #define KOBJC_APPLE_OBJECT_COUNT_H
 
 #include <objc/objc.h>
 
+#include "apple/abi/tagged.h"
+#include "bias.h"
 #include "core/base/sanitizer.h"
 #include "core/sidetable/sidetable.h"
 
 #define KOBJC_COUNT_DEALLOCATING 0x1U
-/* The object's stripe may have weak references to it, or its associations. */
+/* The object's extras may have weak references to it, or associations. */
 #define KOBJC_COUNT_WEAK 0x2U
 #define KOBJC_COUNT_ASSOCIATED 0x4U
 #define KOBJC_COUNT_ONE 0x8U
@@ -20,6 +23,26 @@
 #define KOBJC_COUNT_SATURATED 0x80000000U
 /* Stands for zero while the page is being given back: see sweep.c. */
 #define KOBJC_COUNT_CLAIMED (KOBJC_COUNT_SATURATED | 0x40000000U)
+
+/* The next function, for any object. */
+uint32_t *kobjc_count_word_search(id obj);
+
+/* For reading. NULL if the word has no memory yet, and so is zero. */
+static inline uint32_t *kobjc_count_word_find(id obj)
+{
+	if (kobjc_likely(kobjc_in_heap(obj) && !kobjc_has_guests(obj)))
+		return &kobjc_header_of(obj)->count;
+	return kobjc_count_word_search(obj);
+}
+
+/* For writing, with kobjc_side_word_replace(). */
+static inline uint32_t *kobjc_count_word(id obj)
+{
+	if (kobjc_in_heap(obj))
+		kobjc_revoke_bias(obj);
+	return kobjc_count_word_find(obj) ?:
+		       kobjc_side_word_make(obj, KOBJC_SIDE_COUNT);
+}
 
 /* Returns the word, once it is no longer claimed. */
 __attribute__((cold)) uint32_t kobjc_count_await(const uint32_t *word);
@@ -46,14 +69,13 @@ static inline uint32_t kobjc_count_word_read(const uint32_t *word)
 
 static inline uint32_t kobjc_count_read(id obj)
 {
-	return kobjc_count_word_read(
-		kobjc_side_word_find(obj, KOBJC_SIDE_COUNT));
+	return kobjc_count_word_read(kobjc_count_word_find(obj));
 }
 
 /* Returns the word as it was. */
 static inline uint32_t kobjc_count_mark(id obj, uint32_t flag)
 {
-	uint32_t *word = kobjc_side_word(obj, KOBJC_SIDE_COUNT);
+	uint32_t *word = kobjc_count_word(obj);
 	uint32_t seen = __atomic_load_n(word, __ATOMIC_ACQUIRE);
 
 	do {
@@ -67,7 +89,7 @@ static inline uint32_t kobjc_count_mark(id obj, uint32_t flag)
 /* Fails if the word has one of the flags in @unless. */
 static inline bool kobjc_count_up(id obj, uint32_t unless)
 {
-	uint32_t *word = kobjc_side_word(obj, KOBJC_SIDE_COUNT);
+	uint32_t *word = kobjc_count_word(obj);
 	uint32_t seen = __atomic_load_n(word, __ATOMIC_RELAXED);
 
 	for (;;) {
@@ -80,6 +102,16 @@ static inline bool kobjc_count_up(id obj, uint32_t unless)
 			return true;
 		}
 	}
+}
+
+/* The same for @obj in the heap. It also fails unless this thread owns the count. */
+static inline bool kobjc_count_up_biased(id obj, uint32_t unless)
+{
+	uint32_t seen =
+		__atomic_load_n(&kobjc_header_of(obj)->count, __ATOMIC_RELAXED);
+
+	return !(seen & (unless | KOBJC_COUNT_SATURATED)) &&
+	       kobjc_replace_biased(obj, seen, seen + KOBJC_COUNT_ONE);
 }
 
 static inline bool kobjc_count_word_down(uint32_t *word)
@@ -116,7 +148,7 @@ static inline bool kobjc_count_word_down(uint32_t *word)
 static inline bool kobjc_count_down(id obj)
 {
 	kobjc_happens_before(obj);
-	if (!kobjc_count_word_down(kobjc_side_word(obj, KOBJC_SIDE_COUNT)))
+	if (!kobjc_count_word_down(kobjc_count_word(obj)))
 		return false;
 	kobjc_happens_after(obj);
 	return true;
@@ -125,6 +157,15 @@ static inline bool kobjc_count_down(id obj)
 static inline bool kobjc_is_deallocating(id obj)
 {
 	return kobjc_count_read(obj) & KOBJC_COUNT_DEALLOCATING;
+}
+
+/* The opposite, without a call. It may be false for no reason. */
+static inline bool kobjc_is_plainly_alive(id obj)
+{
+	return kobjc_in_heap(obj) && !kobjc_has_guests(obj) &&
+	       !(__atomic_load_n(&kobjc_header_of(obj)->count,
+				 __ATOMIC_RELAXED) &
+		 KOBJC_COUNT_DEALLOCATING);
 }
 
 #endif /* KOBJC_APPLE_OBJECT_COUNT_H */

@@ -8,15 +8,24 @@
 
 #include "pool.h"
 #include "stripe.h"
+#include "strong.h"
 
 #define KOBJC_SETTER_SKIPS_SAME_VALUE false
 #define KOBJC_MUTATION_IS_FATAL false
 
-#define kobjc_retain objc_retain
-#define kobjc_release objc_release
 #define kobjc_lock_slot kobjc_lock_stripe
 #define kobjc_lock_slots kobjc_lock_stripes
 #define kobjc_unlock_slots kobjc_unlock_stripes
+
+/* A tagged pointer has no address, and borrows that of a word of the library's. */
+static inline const void *kobjc_monitor_address(const void *obj)
+{
+	static uint64_t words[1024];
+
+	return kobjc_unlikely(kobjc_is_tagged(obj)) ?
+		       &words[kobjc_hash_address(obj) >> 54] :
+		       obj;
+}
 
 id kobjc_copy(id obj, bool is_mutable);
 

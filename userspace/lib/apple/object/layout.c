@@ -4,6 +4,8 @@
 
 #include <objc/objc-arc.h>
 
+#include "heap.h"
+
 #define MALLOC_ALIGNMENT_LOG2 __builtin_ctz(_Alignof(max_align_t))
 #define MAX_ALIGNMENT_LOG2 (KOBJC_FACT_ALIGNMENT >> KOBJC_FACT_ALIGNMENT_SHIFT)
 
@@ -22,6 +24,7 @@ uint64_t kobjc_learn_layout(Class cls)
 {
 	uint64_t facts = KOBJC_FACT_LAYOUT_KNOWN;
 	uint32_t log2 = 0;
+	size_t cell_size;
 
 	if (!kobjc_class_try_realize(cls))
 		return 0;
@@ -32,6 +35,10 @@ uint64_t kobjc_learn_layout(Class cls)
 	}
 	if (log2 > MALLOC_ALIGNMENT_LOG2)
 		facts |= log2 << KOBJC_FACT_ALIGNMENT_SHIFT;
+	cell_size = kobjc_cell_size(kobjc_instance_size(kobjc_class_facts(cls)),
+				    kobjc_facts_alignment(facts));
+	if (cell_size <= KOBJC_MAX_CELL)
+		facts |= cell_size / KOBJC_CELL_STEP << KOBJC_FACT_CELL_SHIFT;
 	return __atomic_or_fetch(&cls->facts, facts, __ATOMIC_ACQ_REL);
 }
 

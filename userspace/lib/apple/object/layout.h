@@ -8,6 +8,9 @@
 /* Further bits of a class's facts. The first says that the rest are known. */
 #define KOBJC_FACT_LAYOUT_KNOWN (1U << 24)
 #define KOBJC_FACT_HAS_SET_LAYOUT (1U << 25)
+/* The size of an instance's cell in steps, or zero if it needs too large a one. */
+#define KOBJC_FACT_CELL_SHIFT 16
+#define KOBJC_FACT_CELL (0xffU << KOBJC_FACT_CELL_SHIFT)
 /* The base 2 logarithm of the alignment, or zero if malloc()'s is enough. */
 #define KOBJC_FACT_ALIGNMENT_SHIFT 26
 #define KOBJC_FACT_ALIGNMENT (0x1fU << KOBJC_FACT_ALIGNMENT_SHIFT)
@@ -34,6 +37,12 @@ static inline size_t kobjc_facts_alignment(uint64_t facts)
 static inline size_t kobjc_word_aligned(size_t size)
 {
 	return (size + sizeof(id) - 1) & -sizeof(id);
+}
+
+static inline size_t kobjc_instance_size(uint64_t facts)
+{
+	/* A root class may declare no isa, yet its instances have one. */
+	return kobjc_word_aligned(kobjc_facts_size(facts)) ?: sizeof(Class);
 }
 
 /* Whether the strong, or the weak, layout of a class says who owns what. */

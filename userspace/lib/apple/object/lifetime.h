@@ -1,9 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* Ending what the library keeps about an object. */
+/* Making an object, and ending what the library keeps about it. */
 #ifndef KOBJC_APPLE_OBJECT_LIFETIME_H
 #define KOBJC_APPLE_OBJECT_LIFETIME_H
 
+#include <stddef.h>
+
 #include <objc/objc.h>
+
+/* class_createInstance(), for an object that only object_dispose() may free. */
+OBJC_EXPORT id _objc_create_instance(Class cls, size_t extra_bytes);
 
 /*
  * Releases the associations of @obj, clears the weak references to it and

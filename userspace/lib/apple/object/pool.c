@@ -15,7 +15,7 @@
 #include "arch/cpu.h"
 #include "core/base/report.h"
 #include "core/sidetable/thread.h"
-#include "count.h"
+#include "strong.h"
 
 #define FIRST_CAPACITY 64
 /* A stack up to this size is kept for the thread's next burst. */
@@ -63,14 +63,27 @@ static void make_room(void)
 		grow();
 }
 
-/* The pool would outlast an object that is being deallocated. */
-id _objc_rootAutorelease(id obj)
+static inline id push(id entry)
 {
-	if (kobjc_unlikely(kobjc_is_deallocating(obj)))
+	stack.objects[stack.count++] = entry;
+	return entry;
+}
+
+/* The pool would outlast an object that is being deallocated. */
+__attribute__((noinline)) static id autorelease_any_object(id obj)
+{
+	if (kobjc_is_tagged(obj) || kobjc_is_deallocating(obj))
 		return obj;
 	make_room();
-	stack.objects[stack.count++] = obj;
-	return obj;
+	return push(obj);
+}
+
+id _objc_rootAutorelease(id obj)
+{
+	if (kobjc_likely(stack.count < stack.capacity &&
+			 kobjc_is_plainly_alive(obj)))
+		return push(obj);
+	return autorelease_any_object(obj);
 }
 
 /* An offer that nobody took goes to the pool that it was made in. */
@@ -110,7 +123,7 @@ void kobjc_pool_drain_to(size_t depth)
 		id entry = stack.objects[--stack.count];
 
 		if (!((uintptr_t)entry & TOKEN_TAG))
-			objc_release(entry);
+			kobjc_release(entry);
 	}
 }
 
@@ -122,8 +135,7 @@ void *objc_autoreleasePoolPush(void)
 	make_room();
 	stack.serial += TOKEN_SERIAL_ONE;
 	token = (id)(stack.serial | stack.count << 1 | TOKEN_TAG);
-	stack.objects[stack.count++] = token;
-	return token;
+	return push(token);
 }
 
 void objc_autoreleasePoolPop(void *pool)
@@ -145,24 +157,41 @@ static void drain_thread_pools(void)
 	stack.capacity = 0;
 }
 
+static inline id offer(id obj, const void *claimant)
+{
+	stack.offered = obj;
+	stack.claimant = claimant;
+	return obj;
+}
+
+__attribute__((noinline)) static id return_any_object(id obj,
+						      const void *claimant)
+{
+	/* An offer that nobody takes would outlast its object too. */
+	if (!claimant || kobjc_is_deallocating(obj))
+		return objc_autorelease(obj);
+	/* The thread's end must find an offer too. */
+	if (!stack.capacity)
+		grow();
+	withdraw_offer();
+	return offer(obj, claimant);
+}
+
 /*
  * Where the claimant's call leads is not asked, as a PLT entry may not be bound
  * yet: the function it reaches proves itself by having that return address.
  */
 id kobjc_return_object(id obj, const void *caller)
 {
-	const void *claimant = kobjc_claimant_after(caller);
+	const void *claimant;
 
-	/* An offer that nobody takes would outlast its object too. */
-	if (!claimant || !obj || kobjc_is_deallocating(obj))
-		return objc_autorelease(obj);
-	/* The thread's end must find an offer too. */
-	if (kobjc_unlikely(!stack.capacity))
-		grow();
-	withdraw_offer();
-	stack.offered = obj;
-	stack.claimant = claimant;
-	return obj;
+	if (kobjc_is_uncounted(obj))
+		return obj;
+	claimant = kobjc_claimant_after(caller);
+	if (kobjc_likely(claimant && stack.capacity && !stack.offered &&
+			 kobjc_is_plainly_alive(obj)))
+		return offer(obj, claimant);
+	return return_any_object(obj, claimant);
 }
 
 static bool claim(id obj, const void *caller)
@@ -180,13 +209,14 @@ id objc_autoreleaseReturnValue(id obj)
 
 id objc_retainAutoreleaseReturnValue(id obj)
 {
-	return kobjc_return_object(objc_retain(obj),
+	return kobjc_return_object(kobjc_retain(obj),
 				   __builtin_return_address(0));
 }
 
 id objc_retainAutoreleasedReturnValue(id obj)
 {
-	return claim(obj, __builtin_return_address(0)) ? obj : objc_retain(obj);
+	return claim(obj, __builtin_return_address(0)) ? obj :
+							 kobjc_retain(obj);
 }
 
 id objc_unsafeClaimAutoreleasedReturnValue(id obj)

@@ -16,18 +16,16 @@
 
 #include <objc/objc.h>
 
+#include "core/base/dict.h"
 #include "core/sidetable/sidetable.h"
-#include "dict.h"
 
 struct kobjc_stripe {
 	/* Guards the rest, and the slots whose address chose this stripe. */
 	pthread_mutex_t lock;
 	struct kobjc_loan *loans;
 	pthread_cond_t loan_ended;
-	/* From an object to the set of weak variables that refer to it. */
-	struct kobjc_dict referrers;
-	/* From an object to the dict of its associations by key. */
-	struct kobjc_dict associations;
+	/* From an object to its extras, unless its header leads to them. */
+	struct kobjc_dict extras;
 } __attribute__((aligned(64)));
 
 /* Lives on the borrower's stack. */

@@ -6,10 +6,16 @@
  */
 #include <objc/objc-arc.h>
 
-#include "count.h"
+#include "extras.h"
 #include "lifetime.h"
 #include "message.h"
 #include "stripe.h"
+#include "strong.h"
+
+#define PLAIN_LOAD                                        \
+	(KOBJC_PLAIN(RETAIN) | KOBJC_PLAIN(RETAIN_WEAK) | \
+	 KOBJC_PLAIN(TRY_RETAIN))
+#define PLAIN_STORE (KOBJC_PLAIN(ALLOWS_WEAK) | KOBJC_PLAIN(IS_DEALLOCATING))
 
 static id read_variable(id *location)
 {
@@ -35,17 +41,49 @@ static inline id lock_referent(id *location, struct kobjc_stripe **stripe)
 	return obj;
 }
 
-static void set_referrer(id obj, id *location, bool refers)
+/* Returns the place of @location among the first few, or NULL. */
+static id **find_referrer(struct kobjc_extras *extras, id *location)
 {
-	kobjc_dicts_set(&kobjc_stripe_of(obj)->referrers, obj, location,
-			refers ? location : NULL);
+	for (int i = 0; i < KOBJC_FEW_REFERRERS; i++)
+		if (extras->referrers[i] == location)
+			return &extras->referrers[i];
+	return NULL;
 }
 
+static void add_referrer(id obj, id *location)
+{
+	struct kobjc_extras *extras = kobjc_make_extras(obj);
+	id **place = find_referrer(extras, NULL);
+
+	if (place)
+		*place = location;
+	else
+		kobjc_dict_set(&extras->more_referrers, location, location);
+}
+
+/* A variable that the program has copied bit for bit is not listed. */
+static void remove_referrer(id obj, id *location)
+{
+	struct kobjc_extras *extras = kobjc_find_extras(obj);
+	id **place;
+
+	if (!extras)
+		return;
+	place = find_referrer(extras, location);
+	if (place)
+		*place = NULL;
+	else
+		kobjc_dict_set(&extras->more_referrers, location, NULL);
+	kobjc_tidy_extras(obj, extras);
+}
+
+/* The plain methods only ask what the caller finds out anyway. */
 static bool allows_weak_reference(id obj)
 {
 	SEL sel = @selector(allowsWeakReference);
 
-	return !kobjc_optional_method(obj, sel) || KOBJC_SEND(BOOL)(obj, sel);
+	return kobjc_is_plain(kobjc_isa(obj), PLAIN_STORE) ||
+	       !kobjc_optional_method(obj, sel) || KOBJC_SEND(BOOL)(obj, sel);
 }
 
 id objc_storeWeak(id *location, id obj)
@@ -68,12 +106,12 @@ id objc_storeWeak(id *location, id obj)
 	id stored = obj;
 
 	if (old)
-		set_referrer(old, location, false);
+		remove_referrer(old, location);
 	if (obj && (kobjc_count_mark(obj, KOBJC_COUNT_WEAK) &
 		    KOBJC_COUNT_DEALLOCATING))
 		stored = nil;
 	if (stored)
-		set_referrer(stored, location, true);
+		add_referrer(stored, location);
 	write_variable(location, stored);
 	kobjc_unlock_stripes(old ?: (id)location, obj ?: old);
 	return stored;
@@ -100,17 +138,22 @@ void objc_destroyWeak(id *location)
 	objc_storeWeak(location, nil);
 }
 
+static bool is_plain_imp(IMP imp, enum kobjc_plain method)
+{
+	return (uintptr_t)imp == kobjc_front_end.plain_methods[method].imp;
+}
+
 /* For a borrowed @obj, whose last reference may be gone. */
 static id retain_if_alive(id obj)
 {
 	SEL sel = @selector(retainWeakReference);
 	IMP imp = kobjc_optional_method(obj, sel);
 
-	if (!imp || imp == kobjc_plain_retain_weak) {
+	if (!imp || is_plain_imp(imp, KOBJC_PLAIN_RETAIN_WEAK)) {
 		sel = @selector(_tryRetain);
 		imp = kobjc_optional_method(obj, sel);
 	}
-	if (imp && imp != kobjc_plain_try_retain)
+	if (imp && !is_plain_imp(imp, KOBJC_PLAIN_TRY_RETAIN))
 		return KOBJC_SEND(BOOL)(obj, sel) ? obj : nil;
 	if (!_objc_rootTryRetain(obj))
 		return nil;
@@ -120,23 +163,39 @@ static id retain_if_alive(id obj)
 	return obj;
 }
 
-id objc_loadWeakRetained(id *location)
+__attribute__((noinline)) static id load_under_lock(id *location)
 {
 	struct kobjc_stripe *stripe;
 	id obj = lock_referent(location, &stripe);
 
 	if (!obj)
 		return nil;
-	if (!kobjc_has_method(obj, @selector(retain), kobjc_plain_retain) ||
-	    !kobjc_has_method(obj, @selector(retainWeakReference),
-			      kobjc_plain_retain_weak) ||
-	    !kobjc_has_method(obj, @selector(_tryRetain),
-			      kobjc_plain_try_retain))
+	if (!kobjc_is_plain(kobjc_isa(obj), PLAIN_LOAD))
 		return kobjc_borrow_and_unlock(stripe, obj, retain_if_alive);
 	if (!kobjc_count_up(obj, KOBJC_COUNT_DEALLOCATING))
 		obj = nil;
 	kobjc_unlock_stripe(stripe);
 	return obj;
+}
+
+/* An object whose count this thread owns needs no lock: see bias.h. */
+id objc_loadWeakRetained(id *location)
+{
+	struct kobjc_home *home = kobjc_home;
+	bool is_done;
+	id obj;
+
+	if (!KOBJC_HAS_OWNERS || !kobjc_begin_peek(home))
+		return load_under_lock(location);
+	obj = read_variable(location);
+	is_done = !obj ||
+		  (kobjc_in_heap(obj) &&
+		   __atomic_load_n(kobjc_owner_of(obj), __ATOMIC_ACQUIRE) ==
+			   home &&
+		   kobjc_is_plain(kobjc_stored_isa(obj), PLAIN_LOAD) &&
+		   kobjc_count_up_biased(obj, KOBJC_COUNT_DEALLOCATING));
+	kobjc_end_peek(home);
+	return kobjc_likely(is_done) ? obj : load_under_lock(location);
 }
 
 id objc_loadWeak(id *location)
@@ -152,9 +211,9 @@ static void copy_variable(id *to, id *from, bool keep_source)
 	write_variable(to, obj);
 	if (!obj)
 		return;
-	set_referrer(obj, to, true);
+	add_referrer(obj, to);
 	if (!keep_source) {
-		set_referrer(obj, from, false);
+		remove_referrer(obj, from);
 		write_variable(from, nil);
 	}
 	kobjc_unlock_stripe(stripe);
@@ -178,9 +237,17 @@ static void clear_variable(void *location)
 void kobjc_clear_weak_references(id obj)
 {
 	struct kobjc_stripe *stripe = kobjc_lock_stripe(obj);
-	struct kobjc_dict referrers = kobjc_dicts_take(&stripe->referrers, obj);
+	struct kobjc_extras *extras = kobjc_find_extras(obj);
 
-	kobjc_dict_drain(&referrers, clear_variable);
+	if (extras) {
+		for (int i = 0; i < KOBJC_FEW_REFERRERS; i++) {
+			if (extras->referrers[i])
+				clear_variable(extras->referrers[i]);
+			extras->referrers[i] = NULL;
+		}
+		kobjc_dict_drain(&extras->more_referrers, clear_variable);
+		kobjc_tidy_extras(obj, extras);
+	}
 	kobjc_await_loans(stripe, obj);
 	kobjc_unlock_stripe(stripe);
 }

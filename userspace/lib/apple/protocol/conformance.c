@@ -11,11 +11,25 @@ const char *protocol_getName(Protocol *protocol)
 	return protocol ? kobjc_protocol(protocol)->name : "nil";
 }
 
+/* Key-value coding asks for each value that it sets. Most classes have one list. */
 Protocol **class_copyProtocolList(Class cls, unsigned int *count)
 {
-	void **lists = kobjc_copy_list(KOBJC_LIST_PROTOCOLS, cls, NULL);
+	struct kobjc_memo_query query = { KOBJC_MEMO_ONLY_LIST, &cls,
+					  sizeof(Class), 0 };
 	struct kobjc_vector result = {};
+	unsigned int list_count;
+	void **lists, *only;
 
+	if (!cls)
+		return kobjc_vector_finish(&result, count);
+	if (kobjc_memo_get(&query, &only)) {
+		kobjc_collect_protocols(&result, only);
+		return kobjc_vector_finish(&result, count);
+	}
+
+	lists = kobjc_copy_list(KOBJC_LIST_PROTOCOLS, cls, &list_count);
+	if (list_count <= 1)
+		kobjc_memo_put(&query, lists ? *lists : NULL);
 	for (void **list = lists; list && *list; list++)
 		kobjc_collect_protocols(&result, *list);
 	free(lists);

@@ -16,6 +16,8 @@
 	(KOBJC_CLASS_REALIZED | KOBJC_CLASS_META | KOBJC_CLASS_HAS_CXX_CTOR | \
 	 KOBJC_CLASS_HAS_CXX_DTOR | KOBJC_CLASS_FORBIDS_ASSOCIATIONS)
 
+Class _objc_tagged_classes[KOBJC_TAG_MASK + 1];
+
 static uint64_t make_facts(uint32_t flags, uint32_t instance_size)
 {
 	return (uint64_t)instance_size << KOBJC_FACTS_SIZE_SHIFT |
@@ -164,7 +166,7 @@ size_t class_getInstanceSize(Class cls)
 
 Class object_getClass(id obj)
 {
-	return obj ? __atomic_load_n(&obj->isa, __ATOMIC_RELAXED) : Nil;
+	return obj ? kobjc_isa(obj) : Nil;
 }
 
 BOOL object_isClass(id obj)

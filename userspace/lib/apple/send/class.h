@@ -6,6 +6,7 @@
 #include <linux/kobjc.h>
 
 #include "apple/abi/abi.h"
+#include "apple/abi/tagged.h"
 
 /*
  * A class's facts word repeats the kernel's answer, which never changes once

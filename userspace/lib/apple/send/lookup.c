@@ -201,18 +201,15 @@ __attribute__((noinline)) static IMP find_for_tsan(id subject, Class cls,
 	return (IMP)reply.imp;
 }
 
-IMP kobjc_find_imp_for(id subject, Class cls, SEL sel, uint32_t flags)
+IMP kobjc_find_uncached_imp(id subject, Class cls, SEL sel, uint32_t flags)
 {
-	uintptr_t key = (uintptr_t)sel, imp;
+	uintptr_t key = kobjc_lookup_key(sel, flags), imp;
 
 	if (kobjc_keeps_zombies() && kobjc_is_zombie_class(cls))
 		return (IMP)kobjc_zombie_method;
 	if (kobjc_has_tsan())
 		return find_for_tsan(subject, cls, sel, flags);
-	if (flags & KOBJC_LOOKUP_OWN)
-		key |= KOBJC_BUCKET_OWN;
-	if (kobjc_probe_answer(kobjc_class_table(cls), key, &imp) ||
-	    kobjc_probe_answer(kobjc_private_table(cls), key, &imp))
+	if (kobjc_probe_answer(kobjc_private_table(cls), key, &imp))
 		return (IMP)imp;
 
 	if ((flags & KOBJC_AS_A_MESSAGE) == KOBJC_AS_A_MESSAGE)

@@ -5,11 +5,21 @@
 
 #include <linux/kobjc.h>
 
-#include "apple/abi/abi.h"
+#include "class.h"
+#include "core/dispatch/probe.h"
 
 #define KOBJC_AS_A_MESSAGE (KOBJC_LOOKUP_INITIALIZE | KOBJC_LOOKUP_RESOLVE)
 /* The same search, for a caller that sends nothing. A trace leaves it out. */
 #define KOBJC_AS_IF_A_MESSAGE (KOBJC_AS_A_MESSAGE | KOBJC_LOOKUP_QUESTION)
+
+static inline uintptr_t kobjc_lookup_key(SEL sel, uint32_t flags)
+{
+	return (uintptr_t)sel |
+	       (flags & KOBJC_LOOKUP_OWN ? KOBJC_BUCKET_OWN : 0);
+}
+
+/* The next function, for an answer that is not in the class's table. */
+IMP kobjc_find_uncached_imp(id subject, Class cls, SEL sel, uint32_t flags);
 
 /*
  * The method of @cls for @sel, or NULL if a send would be forwarded. @flags
@@ -17,7 +27,17 @@
  * program's code, or KOBJC_LOOKUP_OWN, which leaves ancestors out.
  * @subject is the object that the question is about, if that is known.
  */
-IMP kobjc_find_imp_for(id subject, Class cls, SEL sel, uint32_t flags);
+static inline IMP kobjc_find_imp_for(id subject, Class cls, SEL sel,
+				     uint32_t flags)
+{
+	uintptr_t imp;
+
+	if (kobjc_likely(kobjc_probe_answer(kobjc_class_table(cls),
+					    kobjc_lookup_key(sel, flags),
+					    &imp)))
+		return (IMP)imp;
+	return kobjc_find_uncached_imp(subject, cls, sel, flags);
+}
 
 static inline IMP kobjc_find_imp(Class cls, SEL sel, uint32_t flags)
 {

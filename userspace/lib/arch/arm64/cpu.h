@@ -8,6 +8,7 @@
 #define KOBJC_MAX_PAGE_SIZE 65536
 #define KOBJC_GNU_FIELD_ALIGNMENT __INT_MAX__
 #define KOBJC_EMPTY_FIELD_ALIGNS 1
+#define KOBJC_HAS_OWNERS 0
 
 /* GNU_PROPERTY_AARCH64_FEATURE_1_AND: BTI and PAC. */
 #define KOBJC_FEATURES_PROPERTY 0xc0000000
@@ -80,8 +81,6 @@
 
 #else
 
-#include <stddef.h>
-
 #define ARM64_MOV_X29_X29 0xaa1d03fd
 #define ARM64_BL 0x94000000
 #define ARM64_BL_MASK 0xfc000000
@@ -99,6 +98,18 @@ static inline bool kobjc_replace_locally(uint32_t *word, uint32_t *seen,
 		word, seen, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	return replaced;
+}
+
+/* An atomic takes no bus lock here, so every slab is shared from the start. */
+static inline bool
+kobjc_replace_if_owner(uint32_t *word __attribute__((unused)),
+		       uint32_t seen __attribute__((unused)),
+		       uint32_t value __attribute__((unused)),
+		       void *const *owner __attribute__((unused)),
+		       const void *self __attribute__((unused)),
+		       ptrdiff_t rseq_offset __attribute__((unused)))
+{
+	return false;
 }
 
 /* That code is "mov x29, x29" and a call, which may load its target first. */

@@ -8,6 +8,7 @@
 #define KOBJC_MAX_PAGE_SIZE 4096
 #define KOBJC_GNU_FIELD_ALIGNMENT 16
 #define KOBJC_EMPTY_FIELD_ALIGNS 0
+#define KOBJC_HAS_OWNERS 1
 
 /* GNU_PROPERTY_X86_FEATURE_1_AND: IBT and SHSTK. */
 #define KOBJC_FEATURES_PROPERTY 0xc0000002
@@ -29,7 +30,7 @@
 
 #else
 
-#include <stddef.h>
+#include <sys/rseq.h>
 
 /* One instruction, without the bus lock. */
 static inline bool kobjc_replace_locally(uint32_t *word, uint32_t *seen,
@@ -42,6 +43,41 @@ static inline bool kobjc_replace_locally(uint32_t *word, uint32_t *seen,
 			 : "r"(value)
 			 : "memory");
 	return replaced;
+}
+
+/* Label 3 is a struct rseq_cs. The kernel wants the signature before label 4. */
+static inline bool kobjc_replace_if_owner(uint32_t *word, uint32_t seen,
+					  uint32_t value, void *const *owner,
+					  const void *self,
+					  ptrdiff_t rseq_offset)
+{
+	/* clang-format off */
+	__asm__ goto(".pushsection .data.rel.ro, \"aw\"\n"
+		     ".balign 32\n"
+		     "3:	.quad 0, 1f, 2f - 1f, 4f\n"
+		     ".popsection\n"
+		     "	lea 3b(%%rip), %%rax\n"
+		     "	mov %%rax, %%fs:%c[field](%[area])\n"
+		     "1:	mov %[seen], %%eax\n"
+		     "	cmp %[self], %[owner]\n"
+		     "	jne %l[failed]\n"
+		     "	cmpxchg %[value], %[word]\n"
+		     "2:	jne %l[failed]\n"
+		     ".pushsection .text.restarts, \"ax\"\n"
+		     "	.long %c[signature]\n"
+		     "4:	jmp %l[failed]\n"
+		     ".popsection"
+		     :
+		     : [word] "m"(*word), [seen] "r"(seen), [value] "r"(value),
+		       [owner] "m"(*owner), [self] "r"(self),
+		       [area] "r"(rseq_offset), [signature] "i"(RSEQ_SIG),
+		       [field] "i"(offsetof(struct rseq, rseq_cs))
+		     : "rax", "cc", "memory"
+		     : failed);
+	/* clang-format on */
+	return true;
+failed:
+	return false;
 }
 
 /* That code is "mov %rax, %rdi" and a call. */

@@ -18,6 +18,7 @@
 #include "core/sidetable/sidetable.h"
 #include "core/sidetable/thread.h"
 #include "monitor.h"
+#include "object/front-end.h"
 
 #define FIRST_CAPACITY 8
 
@@ -133,7 +134,8 @@ int kobjc_monitor_enter(const void *obj)
 		return 0;
 	if (kobjc_unlikely(held.count == held.capacity))
 		grow();
-	hold.word = kobjc_side_word(obj, KOBJC_SIDE_MONITOR);
+	hold.word =
+		kobjc_side_word(kobjc_monitor_address(obj), KOBJC_SIDE_MONITOR);
 	hold.nested = !lock(hold.word, obj);
 	held.holds[held.count++] = hold;
 	kobjc_happens_after(hold.word);
@@ -146,7 +148,8 @@ int kobjc_monitor_exit(const void *obj)
 
 	if (!obj)
 		return 0;
-	hold = latest_hold(kobjc_side_word_find(obj, KOBJC_SIDE_MONITOR));
+	hold = latest_hold(kobjc_side_word_find(kobjc_monitor_address(obj),
+						KOBJC_SIDE_MONITOR));
 	if (kobjc_unlikely(!hold))
 		return -1;
 	if (!hold->nested)

@@ -7,7 +7,9 @@
 KOBJC_EXPORT Ivar object_setInstanceVariable(id obj, const char *name,
 					     void *value)
 {
-	Ivar ivar = obj ? class_getInstanceVariable(obj->isa, name) : NULL;
+	Ivar ivar =
+		obj ? class_getInstanceVariable(object_getClass(obj), name) :
+		      NULL;
 
 	object_setIvar(obj, ivar, value);
 	return ivar;

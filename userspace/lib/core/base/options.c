@@ -12,17 +12,19 @@ static const struct {
 	const char *help;
 } descriptions[KOBJC_OPTION_COUNT] = {
 	[KOBJC_PRINT_IMAGES] = { "OBJC_PRINT_IMAGES",
-				 "images as they are mapped and unmapped" },
+				 "log images as they are mapped and unmapped" },
 	[KOBJC_PRINT_CLASS_SETUP] = { "OBJC_PRINT_CLASS_SETUP",
-				      "classes realized, categories attached" },
+				      "log classes realized, categories attached" },
 	[KOBJC_PRINT_LOAD_METHODS] = { "OBJC_PRINT_LOAD_METHODS",
-				       "each call of a +load" },
+				       "log each call of a +load" },
 	[KOBJC_PRINT_INITIALIZE_METHODS] = { "OBJC_PRINT_INITIALIZE_METHODS",
-					     "each call of a +initialize" },
+					     "log each call of a +initialize" },
 	[KOBJC_PRINT_REPLACED_METHODS] = { "OBJC_PRINT_REPLACED_METHODS",
-					   "methods that categories hide" },
+					   "log methods that categories hide" },
 	[KOBJC_ZOMBIES] = { "OBJC_ZOMBIES",
-			    "a message to a freed object, and abort" },
+			    "log a message to a freed object, and abort" },
+	[KOBJC_USE_MALLOC] = { "OBJC_USE_MALLOC",
+			       "take every object from malloc()" },
 };
 
 bool kobjc_options[KOBJC_OPTION_COUNT];
@@ -33,7 +35,7 @@ void kobjc_read_options(void)
 	bool help = secure_getenv("OBJC_HELP");
 
 	if (help) {
-		kobjc_report("Set a variable to YES for a log on stderr.");
+		kobjc_report("Set a variable to YES. Logs go to stderr.");
 		kobjc_report("OBJC_HELP: list these variables");
 	}
 
@@ -43,7 +45,7 @@ void kobjc_read_options(void)
 		kobjc_options[i] =
 			value && (!strcmp(value, "YES") || !strcmp(value, "1"));
 		if (help)
-			kobjc_report("%s: log %s", descriptions[i].variable,
+			kobjc_report("%s: %s", descriptions[i].variable,
 				     descriptions[i].help);
 	}
 }

@@ -86,6 +86,8 @@ bool kobjc_device_create(char reason[KOBJC_REASON_SIZE])
 		.miss_imp = kobjc_front_end.miss_imp,
 		.forward_imp = kobjc_front_end.forward_imp,
 		.nop_imp = kobjc_front_end.nop_imp,
+		.plain_methods = (uintptr_t)kobjc_front_end.plain_methods,
+		.plain_count = kobjc_front_end.plain_count,
 	};
 	int error, fd;
 

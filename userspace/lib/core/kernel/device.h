@@ -15,6 +15,8 @@ struct kobjc_front_end {
 	uintptr_t miss_imp;
 	uintptr_t forward_imp;
 	uintptr_t nop_imp;
+	const struct kobjc_plain_method *plain_methods;
+	uint32_t plain_count;
 	const char *(*class_name)(void *cls);
 	/* Points a class or metaclass to a table that any thread may use. */
 	void (*set_table)(void *cls, const struct kobjc_table *table);

@@ -7,6 +7,7 @@
 enum kobjc_thread_cleanup {
 	KOBJC_DRAIN_POOLS,
 	KOBJC_LEAVE_MONITORS,
+	KOBJC_LEAVE_HOME,
 	KOBJC_THREAD_CLEANUPS
 };
 

@@ -14,6 +14,8 @@
 #define KOBJC_SETTER_SKIPS_SAME_VALUE true
 #define KOBJC_MUTATION_IS_FATAL true
 
+#define kobjc_monitor_address(obj) (obj)
+
 KOBJC_EXPORT const char *object_getClassName(id object);
 
 /* The third argument is the zone, for the methods that take one. */

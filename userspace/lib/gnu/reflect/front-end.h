@@ -18,6 +18,7 @@ static inline size_t kobjc_own_ivars(Class cls, struct objc_ivar **ivars)
 
 /* The ivars of a class under construction may still move. */
 #define kobjc_shows_ivars(cls) (!kobjc_class_is(cls, KOBJC_INFO_CONSTRUCTING))
+#define object_getClass(obj) ((obj)->isa)
 #define kobjc_ivar_is_listed(ivar) true
 #define kobjc_ivar_offset(ivar) ((ivar)->offset)
 

@@ -10,6 +10,7 @@
 #define KOBJC_ARCH_ARM64_APPLE_SEND_MACROS_H
 
 #include "apple/abi/offsets.h"
+#include "apple/abi/tagged.h"
 #include "arch/asm.h"
 
 #if TABLE_MASK
@@ -17,6 +18,19 @@
 #endif
 
 /* clang-format off */
+
+/* Puts the class of any x0 but nil in x9. */
+.macro class_of_receiver
+	mov	x9, x0
+	tbz	x0, 63, .Lhas_isa\@
+	ands	x10, x0, KOBJC_TAG_MASK
+	b.eq	.Lhas_isa\@
+	adrp	x9, :got:_objc_tagged_classes
+	ldr	x9, [x9, :got_lo12:_objc_tagged_classes]
+	add	x9, x9, x10, lsl 3
+.Lhas_isa\@:
+	ldr	x9, [x9]
+.endm
 
 /* Loads the selector of the bucket at offset x11, and leaves x16 at its IMP. */
 .macro try_bucket
@@ -45,16 +59,15 @@
 	b	7b
 .endm
 
-/* Jumps to the cached IMP for x0 and x1, even if that is a marker. */
+/* Jumps to the cached IMP for the class in x9, even if that is a marker. */
 .macro jump_to_cached miss
-	ldr	x9, [x0]
 	load_cached
 	br	x17
 	load_cached_further \miss
 .endm
 
 /*
- * Likewise from the class in x9, for the objc_super in x0. It may not jump to
+ * Likewise for the objc_super in x0. It may not jump to
  * the miss marker, which would start again at the receiver's class.
  */
 .macro jump_to_cached_super miss

@@ -5,6 +5,7 @@
 
 	exported objc_msgSend, 64
 	cbz	x0, 2f
+	class_of_receiver
 	jump_to_cached 1f
 1:	b	kobjc_miss_marker
 2:	clear_result

@@ -60,7 +60,7 @@
 	end	kobjc_trampoline
 
 	internal kobjc_miss_marker
-	ldr	x9, [x0]
+	class_of_receiver
 	trampoline_to kobjc_miss
 	end	kobjc_miss_marker
 

@@ -20,6 +20,7 @@
 	local_send objc_msgSend
 	cmp	x0, 0
 	b.le	2f
+	ldr	x9, [x0]
 	jump_to_cached 9f
 2:	b.ne	9f
 	clear_result

@@ -8,9 +8,28 @@
 #define KOBJC_ARCH_X86_64_APPLE_SEND_MACROS_H
 
 #include "apple/abi/offsets.h"
+#include "apple/abi/tagged.h"
 #include "arch/asm.h"
 
 /* clang-format off */
+
+/* Points r10 to the class of a tagged pointer. */
+.macro find_tagged_class receiver
+	mov	\receiver, %r10
+	and	$KOBJC_TAG_MASK, %r10d
+	shl	$3, %r10d
+	add	_objc_tagged_classes@GOTPCREL(%rip), %r10
+.endm
+
+/* Puts the class of any receiver but nil in r10. */
+.macro class_of_receiver receiver
+	mov	\receiver, %r10
+	test	%r10, %r10
+	jns	.Lhas_isa\@
+	find_tagged_class \receiver
+.Lhas_isa\@:
+	mov	(%r10), %r10
+.endm
 
 /* From the class in r10, finds the table in r10 and the first bucket in r11. */
 .macro first_bucket selector32
@@ -35,14 +54,15 @@
 .endm
 
 /*
- * Jumps to the cached IMP for rdi and rsi, even if that is a marker.
+ * Jumps to the cached IMP for rsi, even if that is a marker. @isa points to the
+ * class.
  *
  * Start it on a cache line. Zen 4 fails to predict a jump with many targets if
  * the way there crosses into another line or takes two branches, so the first
  * two buckets share the line and each has its own jump.
  */
-.macro jump_to_cached miss
-	mov	(%rdi), %r10
+.macro jump_to_cached isa, miss
+	mov	(\isa), %r10
 	first_bucket %esi
 	.rept	2
 	cmp	%rsi, TABLE_SELECTOR(%r10, %r11)

@@ -6,9 +6,10 @@
 .macro plain_send name, x87_results
 	exported \name, 64
 	test	%rdi, %rdi
-	jz	2f
-	jump_to_cached kobjc_miss_marker
-2:	return_zero \x87_results
+	jle	2f
+	jump_to_cached %rdi, kobjc_miss_marker
+2:	jnz	send_to_tagged
+	return_zero \x87_results
 	end	\name
 .endm
 
@@ -16,11 +17,12 @@
 	plain_send objc_msgSend_fpret, 1
 	plain_send objc_msgSend_fp2ret, 2
 
-/* Each of these puts the class to start at in r10, from the first argument. */
-.macro class_of_receiver argument
-	mov	(\argument), %r10
-.endm
+	internal send_to_tagged
+	find_tagged_class %rdi
+	jump_to_cached %r10, kobjc_miss_marker
+	end	send_to_tagged
 
+/* Like class_of_receiver, these put the class to start at in r10. */
 .macro class_in_super argument
 	mov	SUPER_CLASS(\argument), %r10
 .endm

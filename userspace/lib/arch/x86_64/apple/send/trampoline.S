@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The ways from a send into C, with the arguments kept as they were. */
 
-#include "arch/asm.h"
+#include "macros.h"
 
 /* The general argument registers and rax, in order, from the frame pointer. */
 #define SAVED(index) (-56 + 8 * (index))(%rbp)
@@ -92,7 +92,7 @@
 	trampoline	kobjc_trampoline_stret, 1
 
 	internal kobjc_miss_marker
-	mov	(%rdi), %r10
+	class_of_receiver %rdi
 	lea	kobjc_miss(%rip), %r11
 	jmp	kobjc_trampoline
 	end	kobjc_miss_marker

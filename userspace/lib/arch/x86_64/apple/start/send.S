@@ -18,9 +18,12 @@
 	local_send objc_msgSend
 	test	%rdi, %rdi
 	jle	2f
-	jump_to_cached 9f
-2:	js	9f
+	jump_to_cached %rdi, 9f
+2:	js	3f
 	return_zero
+	.balign	64
+3:	find_tagged_class %rdi
+	jump_to_cached %r10, 9f
 	end_local_send objc_msgSend
 
 	local_send objc_msgSend_stret
