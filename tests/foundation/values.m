@@ -30,6 +30,19 @@ static void check_integer(long long value)
 	CHECK_EQ(strtoll(number.description.UTF8String, NULL, 10), value);
 }
 
+TEST(small_integers_compare_and_hash_as_other_numbers_do)
+{
+	for (int i = 0; i < CASES; i++) {
+		int a = (int)jrand48(seed) >> i % 32,
+		    b = (int)jrand48(seed) >> i % 32;
+
+		CHECK_EQ([@(a) compare:@(b)], [@((double)a) compare:@(b)]);
+		CHECK_EQ([@(a) isEqual:@(b)], a == b);
+		CHECK([@(a) isEqual:@((double)a)] && ![@(a) isEqual:nil]);
+		CHECK_EQ(@(a).hash, @((double)a).hash);
+	}
+}
+
 TEST(integers)
 {
 	for (int shift = 0; shift < 63; shift++)

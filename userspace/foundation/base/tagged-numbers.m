@@ -49,6 +49,12 @@ static id tagged(enum tag tag, uint64_t payload)
 	return (id)(1UL << 63 | payload << TAG_BITS | tag);
 }
 
+/* Zero for an address. */
+static enum tag tag_of(id obj)
+{
+	return (uintptr_t)obj & OBJC_SMALL_OBJECT_MASK;
+}
+
 static int64_t signed_payload(id number)
 {
 	return (int64_t)((uintptr_t)number << 1) >> (TAG_BITS + 1);
@@ -84,6 +90,26 @@ static double unpack_double(uint64_t packed)
 #define VALUE ((int)signed_payload(self))
 #define FORMAT @"%i"
 #include <NSNumberMethods.h>
+
+/* Keys and sorts mostly have two of these, and then need none of Base's sends. */
+- (NSComparisonResult)compare:(NSNumber *)other
+{
+	if (tag_of(other) != INT)
+		return [super compare:other];
+	return (VALUE > signed_payload(other)) -
+	       (VALUE < signed_payload(other));
+}
+
+- (BOOL)isEqual:(id)other
+{
+	return tag_of(other) == INT ? self == other : [super isEqual:other];
+}
+
+- (NSUInteger)hash
+{
+	return VALUE >= 0 ? VALUE : [super hash];
+}
+
 #undef VALUE
 @end
 

@@ -36,7 +36,11 @@ static inline SEL sel_registerTypedName_np(const char *name, const char *types)
 #if !__has_feature(objc_arc)
 static inline Class kobjc_class_of(id obj)
 {
-	return (intptr_t)obj > 0 ? *(Class *)obj : object_getClass(obj);
+	uintptr_t tag = (uintptr_t)obj & OBJC_SMALL_OBJECT_MASK;
+
+	if ((intptr_t)obj < 0 && tag)
+		return _objc_tagged_classes[tag];
+	return obj ? *(Class *)obj : Nil;
 }
 
 static inline Class kobjc_superclass_of(Class cls)

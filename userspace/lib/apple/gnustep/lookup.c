@@ -5,7 +5,7 @@
 #include "apple/send/lookup.h"
 #include "core/kernel/journal.h"
 
-static IMP find(id receiver, Class cls, SEL sel)
+static inline IMP find(id receiver, Class cls, SEL sel)
 {
 	/* It returns zero in every register that a result can be in. */
 	if (!receiver)
@@ -16,7 +16,7 @@ static IMP find(id receiver, Class cls, SEL sel)
 
 IMP objc_msg_lookup(id receiver, SEL sel)
 {
-	return find(receiver, object_getClass(receiver), sel);
+	return find(receiver, receiver ? kobjc_isa(receiver) : Nil, sel);
 }
 
 IMP objc_msg_lookup_super(struct objc_super *to, SEL sel)

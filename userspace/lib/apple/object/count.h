@@ -87,7 +87,8 @@ static inline uint32_t kobjc_count_mark(id obj, uint32_t flag)
 }
 
 /* Fails if the word has one of the flags in @unless. */
-static inline bool kobjc_count_up(id obj, uint32_t unless)
+static inline __attribute__((always_inline)) bool
+kobjc_count_up(id obj, uint32_t unless)
 {
 	uint32_t *word = kobjc_count_word(obj);
 	uint32_t seen = __atomic_load_n(word, __ATOMIC_RELAXED);
@@ -145,7 +146,7 @@ static inline bool kobjc_count_word_down(uint32_t *word)
 }
 
 /* True, once, when the last reference goes. */
-static inline bool kobjc_count_down(id obj)
+static inline __attribute__((always_inline)) bool kobjc_count_down(id obj)
 {
 	kobjc_happens_before(obj);
 	if (!kobjc_count_word_down(kobjc_count_word(obj)))
