@@ -66,8 +66,8 @@ TEST(no_count_is_lost)
 #ifdef __x86_64__
 
 #define TRAP_FLAG 0x100
-/* More instructions than a weak load has. */
-#define MAX_STEPS 70
+/* Far more instructions than a weak load takes to get its reference. */
+#define MAX_STEPS 1000
 
 static volatile int steps_left;
 
@@ -98,14 +98,14 @@ TEST(a_weak_load_may_sleep_at_any_instruction_while_the_object_goes)
 {
 	const struct sigaction action = { .sa_sigaction = take_step,
 					  .sa_flags = SA_SIGINFO };
-	int alive = 0;
+	int alive = 0, steps = 1;
 
 	if (!strcmp(getenv("KOBJC_TEST_GROUP") ?: "", "uml")) {
 		skip("User-Mode Linux keeps single-stepping in the handler");
 		return;
 	}
 	sigaction(SIGTRAP, &action, NULL);
-	for (int steps = 1; steps <= MAX_STEPS; steps++) {
+	for (; alive < 3 && steps <= MAX_STEPS; steps++) {
 		pthread_t thread = start_paused(release_on_request);
 		Probe *loaded;
 
@@ -124,7 +124,7 @@ TEST(a_weak_load_may_sleep_at_any_instruction_while_the_object_goes)
 		CHECK_EQ(weak, nil);
 		free_fillers();
 	}
-	CHECK(alive && alive < MAX_STEPS);
+	CHECK(alive && steps > 20);
 	CHECK_EQ(live_probes, 0);
 }
 

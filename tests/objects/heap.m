@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
+#include <Block.h>
+
 #include "apple/object/heap-format.h"
 #include "probe.h"
 
@@ -120,6 +122,25 @@ TEST(an_option_turns_it_off)
 	CHECK_EQ(status, 0);
 }
 
+static int (^early_block)(void);
+
+/* This runs before the constructor of any library. */
+static void copy_a_block(int argc)
+{
+	early_block = _Block_copy(^{
+		return argc;
+	});
+}
+
+__attribute__((used, section(".preinit_array"))) static void (*preinit)(int) =
+	copy_a_block;
+
+TEST(a_block_can_be_copied_before_the_library_starts)
+{
+	CHECK(!is_in_heap(early_block) && early_block() > 0);
+	_Block_release(early_block);
+}
+
 static id *many;
 
 static void make_many(void)
@@ -153,6 +174,27 @@ TEST(memory_is_given_back)
 	CHECK(resident_bytes() - before < 36L << 20);
 }
 
+static void make_many_and_idle(void)
+{
+	make_many();
+	/* So that every slab has a cell that its own thread has freed. */
+	for (long i = 0; i < MANY; i += 4) {
+		[many[i] release];
+		many[i] = nil;
+	}
+	pause_here();
+}
+
+TEST(an_idle_thread_hoards_nothing)
+{
+	long before = resident_bytes();
+	pthread_t thread = start_paused(make_many_and_idle);
+
+	free_many();
+	CHECK(resident_bytes() - before < 36L << 20);
+	resume_and_join(thread);
+}
+
 static id batch[BATCH];
 
 static void free_batch(void)
@@ -177,25 +219,38 @@ TEST(cells_that_another_thread_frees_are_used_again)
 	CHECK(most - least < 128L << 20);
 }
 
-TEST(an_object_can_live_inside_another)
+static id set_class(Class cls, void *bytes)
 {
-	id host = _objc_create_instance([Probe class], 128), weak;
+	object_setClass(bytes, cls);
+	return bytes;
+}
+
+static void check_nesting(id (*construct)(Class, void *), size_t room)
+{
+	id host = _objc_create_instance([Probe class], room), weak;
 	char *bytes = object_getIndexedIvars([host init]);
-	id guest;
+	id inner;
 
 	memset(bytes, 0x55, 32);
-	guest = objc_constructInstance([Small class], bytes + 32);
-	objc_initWeak(&weak, guest);
-	CHECK_EQ(objc_loadWeakRetained(&weak), guest);
-	CHECK_EQ([objc_retain(guest) retainCount], 3);
-	objc_release(guest);
-	objc_release(guest);
+	inner = construct([Small class], bytes + 32);
+	objc_initWeak(&weak, inner);
+	CHECK_EQ(objc_loadWeakRetained(&weak), inner);
+	CHECK_EQ([objc_retain(inner) retainCount], 3);
+	objc_release(inner);
+	objc_release(inner);
 	CHECK_EQ([[host retain] retainCount], 2);
-	objc_destructInstance(guest);
+	objc_destructInstance(inner);
 	CHECK(!weak && bytes[31] == 0x55 && !memcmp(bytes, bytes + 1, 31));
 	[host release];
 	[host release];
 	CHECK_EQ(live_probes, 0);
+}
+
+/* The two sizes have slabs of their own. */
+TEST(an_object_can_live_inside_another)
+{
+	check_nesting(objc_constructInstance, 128);
+	check_nesting(set_class, 256);
 }
 
 static void dispose_twice(void)

@@ -81,6 +81,9 @@ TEST(the_runtime_knows_its_class_and_touches_no_memory)
 	CHECK_STR(object_getClassName(obj), "Negated");
 	CHECK([obj isKindOfClass:[Value class]] && !object_isClass(obj));
 	CHECK_EQ(object_setClass(obj, [NSObject class]), [Negated class]);
+	CHECK_EQ(object_getIvar(obj, class_getInstanceVariable([Value class],
+							       "isa")),
+		 [Negated class]);
 	CHECK_EQ(object_copy(obj, 0), obj);
 	CHECK_EQ(object_getIndexedIvars(obj), NULL);
 	object_dispose(objc_destructInstance(obj));
@@ -116,6 +119,28 @@ TEST(each_value_has_its_own_associations_and_can_be_locked)
 	CHECK_EQ(objc_sync_enter(obj), 0);
 	CHECK(objc_sync_exit(other));
 	CHECK_EQ(objc_sync_exit(obj), 0);
+}
+
+static void *lock_many_others(void *unused)
+{
+	for (long i = 1; i < 10000; i++) {
+		@synchronized(tagged(2, i)) {
+			continue;
+		}
+	}
+	return NULL;
+}
+
+TEST(no_two_values_share_a_lock)
+{
+	pthread_t thread;
+
+	alarm(CHECK_CHILD_SECONDS);
+	@synchronized(tagged(2, 0)) {
+		REQUIRE(!pthread_create(&thread, NULL, lock_many_others, NULL));
+		CHECK(!pthread_join(thread, NULL));
+	}
+	alarm(0);
 }
 
 int main(int argc, char **argv)

@@ -8,11 +8,11 @@
  */
 #include "barrier.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/membarrier.h>
 #include <string.h>
 #include <sys/rseq.h>
+#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -22,22 +22,19 @@
 /* Not sysconf(), which answers from the thread's affinity where /sys is absent. */
 static bool has_one_cpu(void)
 {
-	int fd = (int)syscall(SYS_openat, AT_FDCWD,
-			      "/sys/devices/system/cpu/possible",
-			      O_RDONLY | O_CLOEXEC);
+	int fd = open("/sys/devices/system/cpu/possible", O_RDONLY | O_CLOEXEC);
 	char text[4] = "";
+	bool is_read = fd >= 0 && read(fd, text, sizeof(text) - 1) > 0;
 
-	if (fd < 0)
-		return false;
-	/* Unlike read() and close(), these are no cancellation points. */
-	syscall(SYS_read, fd, text, sizeof(text) - 1);
-	syscall(SYS_close, fd);
-	return !strcmp(text, "0\n");
+	if (fd >= 0)
+		close(fd);
+	return is_read && !strcmp(text, "0\n");
 }
 
 bool kobjc_barrier_start(void)
 {
-	if (!KOBJC_HAS_OWNERS)
+	/* With other threads, registering would wait for RCU, and could race a fork. */
+	if (!KOBJC_HAS_OWNERS || !__libc_single_threaded)
 		return false;
 	if (!__rseq_size)
 		return has_one_cpu();

@@ -3,21 +3,12 @@
 #include "bias.h"
 
 #include <errno.h>
+#include <linux/futex.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "barrier.h"
-
-/* Not a yield, which may never let a thread of lower priority run. */
-static void await_end_of_peek(const struct kobjc_home *home)
-{
-	for (int spins = 0;
-	     __atomic_load_n(&home->is_peeking, __ATOMIC_ACQUIRE); spins++)
-		if (spins > 1000)
-			syscall(SYS_nanosleep,
-				&(struct timespec){ .tv_nsec = 50000 }, NULL);
-}
 
 static void advance(void **owner, void *from, void *to)
 {
@@ -33,22 +24,34 @@ void kobjc_share_slab(const void *obj)
 {
 	struct kobjc_home *home = kobjc_slab_of(obj)->home;
 	void **owner = kobjc_owner_of(obj);
-	int saved_errno = errno;
 
 	advance(owner, home, KOBJC_BEING_SHARED);
-	if (home != kobjc_home) {
+	if (home != kobjc_home)
 		kobjc_barrier_all_threads();
-		await_end_of_peek(home);
-	}
 	advance(owner, KOBJC_BEING_SHARED, KOBJC_SHARED);
+}
+
+void kobjc_await_hazard(const void *obj)
+{
+	const struct kobjc_home *home =
+		kobjc_in_heap(obj) ? kobjc_slab_of(obj)->home : NULL;
+	int saved_errno = errno;
+
+	if (!KOBJC_HAS_OWNERS || !home || home == kobjc_home)
+		return;
+	kobjc_revoke_bias(obj);
+	/* A nap, since a yield may never let a thread of lower priority run. */
+	while (__atomic_load_n(&home->hazard, __ATOMIC_ACQUIRE) == obj)
+		syscall(SYS_futex, &(int){ 0 }, FUTEX_WAIT_PRIVATE, 0,
+			&(struct timespec){ .tv_nsec = 50000 });
 	errno = saved_errno;
 }
 
-void kobjc_admit_guest(const void *obj)
+void kobjc_note_nested(const void *obj)
 {
 	if (!kobjc_in_heap(obj) || kobjc_starts_cell(obj))
 		return;
 	kobjc_revoke_bias(obj);
-	__atomic_store_n(kobjc_owner_of(obj), KOBJC_HAS_GUESTS,
+	__atomic_store_n(kobjc_owner_of(obj), KOBJC_HAS_NESTED,
 			 __ATOMIC_RELEASE);
 }

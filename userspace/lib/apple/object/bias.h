@@ -29,30 +29,41 @@ static inline void kobjc_revoke_bias(const void *obj)
 	void *owner = __atomic_load_n(kobjc_owner_of(obj), __ATOMIC_ACQUIRE);
 
 	if (kobjc_unlikely(owner != KOBJC_SHARED && owner != kobjc_home &&
-			   owner != KOBJC_HAS_GUESTS))
+			   owner != KOBJC_HAS_NESTED))
 		kobjc_share_slab(obj);
 }
 
-/* @obj, which may be anywhere, is about to become an object. */
-void kobjc_admit_guest(const void *obj);
+/* @obj is about to become an object, perhaps inside the cell of another. */
+void kobjc_note_nested(const void *obj);
 
 /*
- * Between these two, no other thread frees a weakly referenced object of a slab
- * that this one is seen to own. Nothing may wait or take a lock there.
+ * A hazard pointer. If this returns true, this thread owns the count of @obj,
+ * which a weak variable has just held, and no other thread frees it until
+ * kobjc_end_hazard(). It fails in a signal handler that has interrupted one.
  */
-static inline bool kobjc_begin_peek(struct kobjc_home *home)
+static inline bool kobjc_begin_hazard(const void *obj)
 {
-	if (kobjc_unlikely(!home || home->is_peeking))
+	struct kobjc_home *home = kobjc_home;
+
+	if (!KOBJC_HAS_OWNERS ||
+	    kobjc_unlikely(!kobjc_in_heap(obj) || !home || home->hazard))
 		return false;
-	__atomic_store_n(&home->is_peeking, true, __ATOMIC_RELAXED);
-	/* kobjc_barrier_all_threads() makes a real one of this. */
+	__atomic_store_n(&home->hazard, obj, __ATOMIC_RELAXED);
+	/* Whoever frees it must first share the slab, which makes this a real fence. */
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	return true;
+	if (kobjc_likely(__atomic_load_n(kobjc_owner_of(obj),
+					 __ATOMIC_ACQUIRE) == home))
+		return true;
+	__atomic_store_n(&home->hazard, NULL, __ATOMIC_RELAXED);
+	return false;
 }
 
-static inline void kobjc_end_peek(struct kobjc_home *home)
+static inline void kobjc_end_hazard(void)
 {
-	__atomic_store_n(&home->is_peeking, false, __ATOMIC_RELEASE);
+	__atomic_store_n(&kobjc_home->hazard, NULL, __ATOMIC_RELEASE);
 }
+
+/* Before @obj, which may be anywhere and has had weak references, is freed. */
+void kobjc_await_hazard(const void *obj);
 
 #endif /* KOBJC_APPLE_OBJECT_BIAS_H */

@@ -24,13 +24,13 @@
 /* Stands for zero while the page is being given back: see sweep.c. */
 #define KOBJC_COUNT_CLAIMED (KOBJC_COUNT_SATURATED | 0x40000000U)
 
-/* The next function, for any object. */
+/* The slow path of kobjc_count_word_find(). */
 uint32_t *kobjc_count_word_search(id obj);
 
 /* For reading. NULL if the word has no memory yet, and so is zero. */
 static inline uint32_t *kobjc_count_word_find(id obj)
 {
-	if (kobjc_likely(kobjc_in_heap(obj) && !kobjc_has_guests(obj)))
+	if (kobjc_likely(kobjc_in_heap(obj) && !kobjc_has_nested(obj)))
 		return &kobjc_header_of(obj)->count;
 	return kobjc_count_word_search(obj);
 }
@@ -163,7 +163,7 @@ static inline bool kobjc_is_deallocating(id obj)
 /* The opposite, without a call. It may be false for no reason. */
 static inline bool kobjc_is_plainly_alive(id obj)
 {
-	return kobjc_in_heap(obj) && !kobjc_has_guests(obj) &&
+	return kobjc_in_heap(obj) && !kobjc_has_nested(obj) &&
 	       !(__atomic_load_n(&kobjc_header_of(obj)->count,
 				 __ATOMIC_RELAXED) &
 		 KOBJC_COUNT_DEALLOCATING);

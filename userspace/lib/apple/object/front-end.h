@@ -17,16 +17,6 @@
 #define kobjc_lock_slots kobjc_lock_stripes
 #define kobjc_unlock_slots kobjc_unlock_stripes
 
-/* A tagged pointer has no address, and borrows that of a word of the library's. */
-static inline const void *kobjc_monitor_address(const void *obj)
-{
-	static uint64_t words[1024];
-
-	return kobjc_unlikely(kobjc_is_tagged(obj)) ?
-		       &words[kobjc_hash_address(obj) >> 54] :
-		       obj;
-}
-
 id kobjc_copy(id obj, bool is_mutable);
 
 #endif /* KOBJC_APPLE_OBJECT_FRONT_END_H */

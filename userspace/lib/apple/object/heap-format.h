@@ -37,12 +37,29 @@ struct kobjc_free_cell {
 	struct kobjc_free_cell *next;
 };
 
-/* Only the thread that has @home writes to it. */
+/* The cells of a slab that threads other than its home's have freed. */
+union kobjc_returned {
+	struct {
+		/* The offset of the first in the slab. */
+		uint16_t first;
+		uint16_t count;
+	};
+	uint32_t word;
+};
+
+/*
+ * The thread that has @home writes @free, @used and @carved, and any thread may
+ * swap @returned. The rest changes under kobjc_tree_lock.
+ */
 struct kobjc_slab {
 	struct kobjc_free_cell *free;
+	/* NULL while it is empty. */
 	struct kobjc_home *home;
-	/* Cells that are not in @free, and one more while it is a current slab. */
-	uint32_t used;
+	/* Cells that are not in @free, the returned ones included. */
+	int32_t used;
+	union kobjc_returned returned;
+	/* With no more live objects than this, it needs kobjc_heap_refile(). */
+	int32_t trigger;
 	uint32_t cell_size;
 	/* The offset from which its memory has not been cut into cells yet. */
 	uint32_t carved;

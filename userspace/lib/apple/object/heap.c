@@ -4,6 +4,10 @@
  *
  * The heap grows at its end, as brk() does, so it reserves no address space and
  * one comparison tells its objects. If it cannot grow, objects come from malloc().
+ *
+ * A slab is current, full, partial or empty. A full one is in no list, and becomes
+ * partial once an eighth of it is free, so that the lock is seldom taken. Any
+ * thread that frees its last object retires it, so an idle thread hoards nothing.
  */
 #include "heap.h"
 
@@ -29,11 +33,14 @@
 /* Empty slabs beyond these give their pages back. */
 #define MAX_WARM_SLABS ((32UL << 20) / KOBJC_SLAB_SIZE)
 
+/* The triggers of slabs that are not full. */
+#define CURRENT (-1)
+#define PARTIAL 0
+
 struct kobjc_heap kobjc_heap;
 __thread struct kobjc_home *kobjc_home;
 
-static pthread_once_t once = PTHREAD_ONCE_INIT;
-static bool is_in_use, can_bias;
+static bool can_bias;
 
 /* All under kobjc_tree_lock. A home is never removed. */
 static struct kobjc_home *homes;
@@ -43,12 +50,25 @@ static size_t warm_count;
 static size_t frontier;
 static bool is_stuck;
 
-/* A lost thread will never end its peek. */
+/* The other threads are gone, and will never clear their hazards. */
 static void resume_child(void)
 {
 	for (struct kobjc_home *home = homes; home; home = home->next)
-		if (home->is_peeking && home != kobjc_home)
-			home->is_peeking = false;
+		if (home->hazard && home != kobjc_home)
+			home->hazard = NULL;
+}
+
+/*
+ * Valgrind and the sanitizers must see each object. They can be told from other
+ * allocators by reporting the very size that was asked for.
+ */
+static bool has_memory_checker(void)
+{
+	void *byte = kobjc_must(malloc(1));
+	size_t size = malloc_usable_size(byte);
+
+	free(byte);
+	return size == 1;
 }
 
 /*
@@ -61,26 +81,15 @@ void kobjc_heap_prepare(void)
 	uintptr_t slide =
 		(kobjc_hash_address(&kobjc_heap) >> 16) % (stack / 16);
 
-	kobjc_heap.base = (stack / 4 + slide) & -KOBJC_CHUNK_SIZE;
-	kobjc_heap.rseq_offset = __rseq_offset;
+	if (kobjc_options[KOBJC_USE_MALLOC] || has_memory_checker())
+		return;
 	if (pthread_atfork(NULL, NULL, resume_child))
 		kobjc_fatal("out of memory for a fork handler");
-}
-
-/* Valgrind and the sanitizers must see each object. Only they do not round up. */
-static bool has_memory_checker(void)
-{
-	void *byte = kobjc_must(malloc(1));
-	size_t size = malloc_usable_size(byte);
-
-	free(byte);
-	return size == 1;
-}
-
-static void start(void)
-{
-	is_in_use = !kobjc_options[KOBJC_USE_MALLOC] && !has_memory_checker();
-	can_bias = is_in_use && kobjc_barrier_start();
+	can_bias = kobjc_barrier_start();
+	kobjc_heap.rseq_offset = __rseq_offset;
+	__atomic_store_n(&kobjc_heap.base,
+			 (stack / 4 + slide) & -KOBJC_CHUNK_SIZE,
+			 __ATOMIC_RELEASE);
 }
 
 static bool grow(void)
@@ -113,10 +122,9 @@ static struct kobjc_slab *take_unused_slab(void)
 
 static struct kobjc_slab *take_empty_slab(void)
 {
-	struct kobjc_slab *slab;
+	struct kobjc_slab *slab = LIST_FIRST(&warm_slabs) ?:
+					  LIST_FIRST(&cold_slabs);
 
-	KOBJC_HOLD(kobjc_tree_lock);
-	slab = LIST_FIRST(&warm_slabs) ?: LIST_FIRST(&cold_slabs);
 	if (!slab)
 		return take_unused_slab();
 	LIST_REMOVE(slab, link);
@@ -136,7 +144,7 @@ static void retire(struct kobjc_slab *slab)
 {
 	int saved_errno = errno;
 
-	KOBJC_HOLD(kobjc_tree_lock);
+	slab->home = NULL;
 	slab->carved = 0;
 	if (warm_count < MAX_WARM_SLABS) {
 		warm_count++;
@@ -148,72 +156,100 @@ static void retire(struct kobjc_slab *slab)
 	errno = saved_errno;
 }
 
-/* A slab that is neither current nor partial has no free cell, and is in no list. */
+static struct kobjc_slab **current_slab(size_t cell_size)
+{
+	return &kobjc_home->current[cell_size / KOBJC_CELL_STEP];
+}
+
+/* Unless the slab is current, this only falls. */
+static int32_t live_objects(const struct kobjc_slab *slab)
+{
+	union kobjc_returned returned = {
+		.word = __atomic_load_n(&slab->returned.word, __ATOMIC_SEQ_CST)
+	};
+
+	return __atomic_load_n(&slab->used, __ATOMIC_ACQUIRE) - returned.count;
+}
+
+/* Either its next live_objects() sees a returned cell, or that cell's thread sees this. */
+static void set_trigger(struct kobjc_slab *slab, int32_t trigger)
+{
+	__atomic_store_n(&slab->trigger, trigger, __ATOMIC_SEQ_CST);
+}
+
+static void refile(struct kobjc_slab *slab)
+{
+	int32_t live = live_objects(slab);
+
+	if (!slab->home || slab->trigger == CURRENT || live > slab->trigger)
+		return;
+	if (!live) {
+		if (slab->trigger == PARTIAL)
+			LIST_REMOVE(slab, link);
+		retire(slab);
+		return;
+	}
+	LIST_INSERT_HEAD(
+		&slab->home->partial[slab->cell_size / KOBJC_CELL_STEP], slab,
+		link);
+	set_trigger(slab, PARTIAL);
+}
+
 void kobjc_heap_refile(struct kobjc_slab *slab)
 {
-	size_t index = slab->cell_size / KOBJC_CELL_STEP;
+	KOBJC_HOLD(kobjc_tree_lock);
 
-	if (slab == slab->home->current[index])
-		return;
-	if (slab->used) {
-		LIST_INSERT_HEAD(&slab->home->partial[index], slab, link);
-	} else {
-		LIST_REMOVE(slab, link);
-		retire(slab);
-	}
+	refile(slab);
 }
 
-static void collect_returned(struct kobjc_home *home)
+static struct kobjc_free_cell *first_returned(const struct kobjc_slab *slab,
+					      union kobjc_returned returned)
 {
-	struct kobjc_free_cell *cell, *next;
-
-	if (!__atomic_load_n(&home->returned, __ATOMIC_RELAXED))
-		return;
-	cell = __atomic_exchange_n(&home->returned, NULL, __ATOMIC_ACQUIRE);
-	for (; cell; cell = next) {
-		next = cell->next;
-		kobjc_slab_put(kobjc_slab_of(cell), cell);
-	}
+	return returned.count ? (void *)(memory_of(slab) + returned.first) :
+				NULL;
 }
 
-static bool occupy(struct kobjc_home *home)
+void kobjc_heap_return(struct kobjc_slab *slab, struct kobjc_free_cell *cell)
 {
-	return __atomic_load_n(&home->is_vacant, __ATOMIC_SEQ_CST) &&
-	       __atomic_exchange_n(&home->is_vacant, false, __ATOMIC_SEQ_CST);
-}
-
-/* Either this sees a cell that is returned meanwhile, or its thread sees the vacancy. */
-static void vacate(struct kobjc_home *home)
-{
-	do {
-		collect_returned(home);
-		__atomic_store_n(&home->is_vacant, true, __ATOMIC_SEQ_CST);
-	} while (__atomic_load_n(&home->returned, __ATOMIC_SEQ_CST) &&
-		 occupy(home));
-}
-
-void kobjc_heap_return(struct kobjc_home *home, struct kobjc_free_cell *cell)
-{
-	struct kobjc_free_cell *first =
-		__atomic_load_n(&home->returned, __ATOMIC_RELAXED);
+	union kobjc_returned old = {
+		.word = __atomic_load_n(&slab->returned.word, __ATOMIC_RELAXED)
+	};
+	union kobjc_returned new = { .first = (uintptr_t)cell %
+					      KOBJC_SLAB_SIZE };
 
 	do {
-		cell->next = first;
-	} while (!__atomic_compare_exchange_n(&home->returned, &first, cell,
-					      true, __ATOMIC_SEQ_CST,
+		cell->next = first_returned(slab, old);
+		new.count = old.count + 1;
+	} while (!__atomic_compare_exchange_n(&slab->returned.word, &old.word,
+					      new.word, true, __ATOMIC_SEQ_CST,
 					      __ATOMIC_RELAXED));
-	if (occupy(home))
-		vacate(home);
+	if (live_objects(slab) <=
+	    __atomic_load_n(&slab->trigger, __ATOMIC_SEQ_CST))
+		kobjc_heap_refile(slab);
+}
+
+/* For a current slab that has no free cell. */
+static bool collect_returned(struct kobjc_slab *slab)
+{
+	union kobjc_returned returned;
+
+	if (!__atomic_load_n(&slab->returned.word, __ATOMIC_RELAXED))
+		return false;
+	returned.word =
+		__atomic_exchange_n(&slab->returned.word, 0, __ATOMIC_ACQUIRE);
+	slab->free = first_returned(slab, returned);
+	slab->used -= returned.count;
+	return true;
 }
 
 static void leave_home(void)
 {
 	struct kobjc_home *home = kobjc_home;
 
+	KOBJC_HOLD(kobjc_tree_lock);
 	kobjc_home = NULL;
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	if (home)
-		vacate(home);
+		home->is_vacant = true;
 }
 
 static struct kobjc_home *find_home(void)
@@ -221,12 +257,14 @@ static struct kobjc_home *find_home(void)
 	struct kobjc_home *home;
 
 	KOBJC_HOLD(kobjc_tree_lock);
-	for (home = homes; home; home = home->next)
-		if (occupy(home))
-			return home;
-	home = kobjc_must(aligned_alloc(_Alignof(*home), sizeof(*home)));
-	*home = (struct kobjc_home){ .next = homes };
-	homes = home;
+	for (home = homes; home && !home->is_vacant; home = home->next)
+		continue;
+	if (!home) {
+		home = kobjc_must(calloc(1, sizeof(*home)));
+		home->next = homes;
+		homes = home;
+	}
+	home->is_vacant = false;
 	return home;
 }
 
@@ -247,55 +285,55 @@ static bool carve(struct kobjc_slab *slab)
 	return slab->free;
 }
 
-static struct kobjc_slab *next_slab(struct kobjc_home *home, size_t cell_size)
+static struct kobjc_slab *next_slab(size_t cell_size)
 {
 	struct kobjc_slab *slab =
-		LIST_FIRST(&home->partial[cell_size / KOBJC_CELL_STEP]);
+		LIST_FIRST(&kobjc_home->partial[cell_size / KOBJC_CELL_STEP]);
 
 	if (slab) {
 		LIST_REMOVE(slab, link);
+		set_trigger(slab, CURRENT);
 		return slab;
 	}
 	slab = take_empty_slab();
 	if (!slab)
 		return NULL;
-	*slab = (struct kobjc_slab){ .home = home,
+	*slab = (struct kobjc_slab){ .home = kobjc_home,
+				     .trigger = CURRENT,
 				     .cell_size = cell_size,
 				     .carved = KOBJC_FIRST_CELL };
 	__atomic_store_n(kobjc_owner_of(memory_of(slab)),
-			 can_bias ? home : KOBJC_SHARED, __ATOMIC_RELAXED);
-	carve(slab);
+			 can_bias ? kobjc_home : KOBJC_SHARED,
+			 __ATOMIC_RELAXED);
 	return slab;
 }
 
-static void refill(struct kobjc_home *home, size_t cell_size)
+/* The current slab, if there is one, has had all its cells taken. */
+static struct kobjc_slab *change_slab(size_t cell_size)
 {
-	struct kobjc_slab **current =
-		&home->current[cell_size / KOBJC_CELL_STEP];
+	struct kobjc_slab *full = *current_slab(cell_size);
 
-	collect_returned(home);
-	if (*current) {
-		if ((*current)->free || carve(*current))
-			return;
-		(*current)->used--;
+	KOBJC_HOLD(kobjc_tree_lock);
+	if (full) {
+		set_trigger(full, full->used - full->used / 8);
+		refile(full);
 	}
-	*current = next_slab(home, cell_size);
-	if (*current)
-		(*current)->used++;
+	return *current_slab(cell_size) = next_slab(cell_size);
 }
 
 void kobjc_heap_refill(size_t cell_size)
 {
 	int saved_errno = errno;
+	struct kobjc_slab *slab;
 
+	if (!__atomic_load_n(&kobjc_heap.base, __ATOMIC_ACQUIRE))
+		return;
 	if (!kobjc_home) {
-		pthread_once(&once, start);
-		if (is_in_use) {
-			kobjc_at_thread_exit(KOBJC_LEAVE_HOME, leave_home);
-			kobjc_home = find_home();
-		}
+		kobjc_at_thread_exit(KOBJC_LEAVE_HOME, leave_home);
+		kobjc_home = find_home();
 	}
-	if (kobjc_home)
-		refill(kobjc_home, cell_size);
+	slab = *current_slab(cell_size) ?: change_slab(cell_size);
+	while (slab && !slab->free && !collect_returned(slab) && !carve(slab))
+		slab = change_slab(cell_size);
 	errno = saved_errno;
 }

@@ -16,23 +16,21 @@
 
 #define KOBJC_CELL_SIZES (KOBJC_MAX_CELL / KOBJC_CELL_STEP + 1)
 
-/* A slab's owner is a home, or one of these. They only ever go up. */
+/* A slab's owner is its home, and may then become each of these in turn. */
 #define KOBJC_BEING_SHARED ((void *)1)
 #define KOBJC_SHARED ((void *)2)
 /* Shared, and some object lies inside another's cell, with no header. */
-#define KOBJC_HAS_GUESTS ((void *)3)
+#define KOBJC_HAS_NESTED ((void *)3)
 
 /* It outlives its thread, and passes to a later one. */
 struct kobjc_home {
-	/* By cell size: where cells are taken from, and the others that have any. */
+	/* By cell size: the slab that cells are taken from. */
 	struct kobjc_slab *current[KOBJC_CELL_SIZES];
-	LIST_HEAD(, kobjc_slab) partial[KOBJC_CELL_SIZES];
-	/* See bias.h. */
-	bool is_peeking;
+	/* An object that a weak load is looking at, without a lock: see bias.h. */
+	const void *hazard;
 
-	/* Cells that other threads have freed. */
-	struct kobjc_free_cell *returned __attribute__((aligned(64)));
-	/* Whoever clears this has the home. */
+	/* These are under kobjc_tree_lock. First, the other slabs that have room. */
+	LIST_HEAD(, kobjc_slab) partial[KOBJC_CELL_SIZES];
 	bool is_vacant;
 	struct kobjc_home *next;
 };
@@ -48,7 +46,7 @@ extern KOBJC_HIDDEN struct kobjc_heap {
 /* NULL until the thread first allocates. */
 extern KOBJC_HIDDEN __thread struct kobjc_home *kobjc_home;
 
-/* Makes no system call. */
+/* Until this has been called, there is no heap. */
 void kobjc_heap_prepare(void);
 
 /* False for nil and for a tagged pointer. */
@@ -92,17 +90,17 @@ static inline bool kobjc_starts_cell(const void *pointer)
 		 kobjc_slab_of(pointer)->cell_size);
 }
 
-static inline bool kobjc_has_guests(const void *pointer)
+static inline bool kobjc_has_nested(const void *pointer)
 {
 	return __atomic_load_n(kobjc_owner_of(pointer), __ATOMIC_RELAXED) ==
-	       KOBJC_HAS_GUESTS;
+	       KOBJC_HAS_NESTED;
 }
 
 /* For an object that may be anywhere. */
 static inline bool kobjc_has_header(const void *obj)
 {
 	return kobjc_in_heap(obj) &&
-	       (kobjc_likely(!kobjc_has_guests(obj)) || kobjc_starts_cell(obj));
+	       (kobjc_likely(!kobjc_has_nested(obj)) || kobjc_starts_cell(obj));
 }
 
 /* The cell that holds @size bytes. @alignment is a power of two. */
@@ -118,7 +116,7 @@ static inline size_t kobjc_cell_size(size_t size, size_t alignment)
 	return size < KOBJC_MIN_CELL ? KOBJC_MIN_CELL : size;
 }
 
-/* Returns NULL unless a cell is at hand, as none of size zero is. */
+/* Returns NULL if the current slab has no free cell, or if @cell_size is zero. */
 static inline void *kobjc_heap_take(size_t cell_size)
 {
 	struct kobjc_home *home = kobjc_home;
@@ -134,7 +132,7 @@ static inline void *kobjc_heap_take(size_t cell_size)
 	return cell;
 }
 
-/* Tries to put a cell at hand. */
+/* Tries to get a current slab that has a free cell. */
 void kobjc_heap_refill(size_t cell_size);
 
 /* Returns NULL if it is too large, or if there is no heap. Clears only the header. */
@@ -151,29 +149,31 @@ static inline void *kobjc_heap_alloc(size_t cell_size)
 	return kobjc_heap_take(cell_size);
 }
 
-/* For a slab that has got its first free cell, or its last. */
+/* Puts @slab where its state calls for. It may be called for no reason. */
 void kobjc_heap_refile(struct kobjc_slab *slab);
-void kobjc_heap_return(struct kobjc_home *home, struct kobjc_free_cell *cell);
-
-static inline void kobjc_slab_put(struct kobjc_slab *slab,
-				  struct kobjc_free_cell *cell)
-{
-	cell->next = slab->free;
-	slab->free = cell;
-	if (kobjc_unlikely(!--slab->used || !cell->next))
-		kobjc_heap_refile(slab);
-}
+void kobjc_heap_return(struct kobjc_slab *slab, struct kobjc_free_cell *cell);
 
 static inline void kobjc_heap_put(void *memory)
 {
-	struct kobjc_slab *slab = kobjc_slab_of(memory);
 	struct kobjc_free_cell *cell = (void *)kobjc_untagged(memory);
+	struct kobjc_slab *slab = kobjc_slab_of(cell);
+	union kobjc_returned returned;
+	int32_t used;
 
 	cell->isa = NULL;
-	if (kobjc_likely(slab->home == kobjc_home))
-		kobjc_slab_put(slab, cell);
-	else
-		kobjc_heap_return(slab->home, cell);
+	if (kobjc_unlikely(slab->home != kobjc_home)) {
+		kobjc_heap_return(slab, cell);
+		return;
+	}
+	cell->next = slab->free;
+	slab->free = cell;
+	used = slab->used - 1;
+	/* From this store on, another thread may retire the slab. */
+	__atomic_store_n(&slab->used, used, __ATOMIC_RELEASE);
+	returned.word = __atomic_load_n(&slab->returned.word, __ATOMIC_RELAXED);
+	if (kobjc_unlikely(used - returned.count <=
+			   __atomic_load_n(&slab->trigger, __ATOMIC_RELAXED)))
+		kobjc_heap_refile(slab);
 }
 
 /* For memory of the heap's, or of malloc()'s. */

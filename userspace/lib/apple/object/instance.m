@@ -65,7 +65,6 @@ static inline void destruct_from(id obj, Class cls)
 		call_own(obj, cls, &cxx_destruct);
 }
 
-/* The mark also waits for a weak load that has taken no lock: see bias.h. */
 __attribute__((noinline)) static void forget_extras(id obj,
 						    const uint32_t *word)
 {
@@ -151,7 +150,7 @@ id objc_constructInstance(Class cls, void *bytes)
 {
 	if (!cls || !bytes)
 		return nil;
-	kobjc_admit_guest(bytes);
+	kobjc_note_nested(bytes);
 	return construct_elsewhere(cls, kobjc_class_facts(cls), bytes, false);
 }
 
@@ -216,6 +215,7 @@ Class object_setClass(id obj, Class cls)
 {
 	if (!obj || kobjc_is_tagged(obj))
 		return object_getClass(obj);
+	kobjc_note_nested(obj);
 	if (cls)
 		kobjc_initialize(cls);
 	if (class_isMetaClass(cls) && object_isClass(obj))

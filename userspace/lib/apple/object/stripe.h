@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The locks behind weak references, associations and atomic properties, chosen
- * by address. They are leaves: a thread holds one, or two in address order,
- * and meanwhile sends no message and asks nothing of the kernel module.
+ * by address. A thread holds one, or two in address order. Meanwhile it may
+ * allocate, but sends no message and asks nothing of the kernel module.
  *
  * Yet a reader must retain what it finds before a writer can free it, and
  * -retain may be the program's code. So the reader leaves a loan on the stripe

@@ -77,7 +77,7 @@ static void remove_referrer(id obj, id *location)
 	kobjc_tidy_extras(obj, extras);
 }
 
-/* The plain methods only ask what the caller finds out anyway. */
+/* NSObject's methods only refuse a dying object, and so does the caller. */
 static bool allows_weak_reference(id obj)
 {
 	SEL sel = @selector(allowsWeakReference);
@@ -181,21 +181,17 @@ __attribute__((noinline)) static id load_under_lock(id *location)
 /* An object whose count this thread owns needs no lock: see bias.h. */
 id objc_loadWeakRetained(id *location)
 {
-	struct kobjc_home *home = kobjc_home;
-	bool is_done;
-	id obj;
+	id obj = read_variable(location);
+	bool is_retained;
 
-	if (!KOBJC_HAS_OWNERS || !kobjc_begin_peek(home))
+	if (!obj)
+		return nil;
+	if (!kobjc_begin_hazard(obj))
 		return load_under_lock(location);
-	obj = read_variable(location);
-	is_done = !obj ||
-		  (kobjc_in_heap(obj) &&
-		   __atomic_load_n(kobjc_owner_of(obj), __ATOMIC_ACQUIRE) ==
-			   home &&
-		   kobjc_is_plain(kobjc_stored_isa(obj), PLAIN_LOAD) &&
-		   kobjc_count_up_biased(obj, KOBJC_COUNT_DEALLOCATING));
-	kobjc_end_peek(home);
-	return kobjc_likely(is_done) ? obj : load_under_lock(location);
+	is_retained = kobjc_is_plain(kobjc_stored_isa(obj), PLAIN_LOAD) &&
+		      kobjc_count_up_biased(obj, KOBJC_COUNT_DEALLOCATING);
+	kobjc_end_hazard();
+	return kobjc_likely(is_retained) ? obj : load_under_lock(location);
 }
 
 id objc_loadWeak(id *location)
@@ -250,4 +246,5 @@ void kobjc_clear_weak_references(id obj)
 	}
 	kobjc_await_loans(stripe, obj);
 	kobjc_unlock_stripe(stripe);
+	kobjc_await_hazard(obj);
 }

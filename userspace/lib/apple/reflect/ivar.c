@@ -165,7 +165,7 @@ static id *location_of(id obj, Ivar ivar)
 
 static void store(id obj, Ivar ivar, id value, enum ownership unknown)
 {
-	if (!obj || !ivar)
+	if (!obj || kobjc_is_tagged(obj) || !ivar)
 		return;
 	switch (ownership_of(obj, ivar, unknown)) {
 	case OWNERSHIP_WEAK:
@@ -194,6 +194,9 @@ id object_getIvar(id obj, Ivar ivar)
 {
 	if (!obj || !ivar)
 		return nil;
+	/* Its isa is all that it has. */
+	if (kobjc_is_tagged(obj))
+		return (id)kobjc_isa(obj);
 	if (ownership_of(obj, ivar, OWNERSHIP_UNRETAINED) == OWNERSHIP_WEAK)
 		return objc_loadWeak(location_of(obj, ivar));
 	return *location_of(obj, ivar);

@@ -18,7 +18,7 @@ static inline uintptr_t kobjc_lookup_key(SEL sel, uint32_t flags)
 	       (flags & KOBJC_LOOKUP_OWN ? KOBJC_BUCKET_OWN : 0);
 }
 
-/* The next function, for an answer that is not in the class's table. */
+/* The slow path of kobjc_find_imp_for(). */
 IMP kobjc_find_uncached_imp(id subject, Class cls, SEL sel, uint32_t flags);
 
 /*

@@ -12,6 +12,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/base/dict.h"
+#include "core/base/lock.h"
 #include "core/base/report.h"
 #include "core/base/sanitizer.h"
 #include "core/dispatch/wait.h"
@@ -31,7 +33,17 @@
 
 static uint32_t stamp;
 
+/* A tagged pointer has no word in the side table, but one of these while it needs it. */
+struct loose_word {
+	uint32_t word;
+	size_t users;
+};
+
+/* From a tagged pointer to its own, under kobjc_tree_lock. */
+static struct kobjc_dict loose_words;
+
 struct hold {
+	const void *obj;
 	uint32_t *word;
 	/* An earlier entry in the list has the lock. */
 	bool nested;
@@ -50,6 +62,23 @@ static struct hold *latest_hold(const uint32_t *word)
 	for (size_t i = held.count; i--;)
 		if (held.holds[i].word == word)
 			return &held.holds[i];
+	return NULL;
+}
+
+/* Adds @change to the users of its word. The result is NULL once it has none. */
+__attribute__((cold)) static uint32_t *use_loose_word(const void *obj,
+						      int change)
+{
+	struct loose_word *loose;
+
+	KOBJC_HOLD(kobjc_tree_lock);
+	loose = kobjc_dict_get(&loose_words, obj) ?:
+			kobjc_must(calloc(1, sizeof(*loose)));
+	loose->users += change;
+	kobjc_dict_set(&loose_words, obj, loose->users ? loose : NULL);
+	if (loose->users)
+		return &loose->word;
+	free(loose);
 	return NULL;
 }
 
@@ -126,6 +155,14 @@ static void unlock(uint32_t *word)
 		futex(word, FUTEX_WAKE_PRIVATE, 1, NULL);
 }
 
+static void end_hold(const struct hold *hold)
+{
+	if (!hold->nested)
+		unlock(hold->word);
+	if (kobjc_is_tagged(hold->obj))
+		use_loose_word(hold->obj, -1);
+}
+
 int kobjc_monitor_enter(const void *obj)
 {
 	struct hold hold;
@@ -134,8 +171,10 @@ int kobjc_monitor_enter(const void *obj)
 		return 0;
 	if (kobjc_unlikely(held.count == held.capacity))
 		grow();
-	hold.word =
-		kobjc_side_word(kobjc_monitor_address(obj), KOBJC_SIDE_MONITOR);
+	hold.obj = obj;
+	hold.word = kobjc_is_tagged(obj) ?
+			    use_loose_word(obj, 1) :
+			    kobjc_side_word(obj, KOBJC_SIDE_MONITOR);
 	hold.nested = !lock(hold.word, obj);
 	held.holds[held.count++] = hold;
 	kobjc_happens_after(hold.word);
@@ -148,12 +187,13 @@ int kobjc_monitor_exit(const void *obj)
 
 	if (!obj)
 		return 0;
-	hold = latest_hold(kobjc_side_word_find(kobjc_monitor_address(obj),
-						KOBJC_SIDE_MONITOR));
+	hold = latest_hold(
+		kobjc_is_tagged(obj) ?
+			use_loose_word(obj, 0) :
+			kobjc_side_word_find(obj, KOBJC_SIDE_MONITOR));
 	if (kobjc_unlikely(!hold))
 		return -1;
-	if (!hold->nested)
-		unlock(hold->word);
+	end_hold(hold);
 	held.count--;
 	if (kobjc_unlikely(hold != &held.holds[held.count]))
 		memmove(hold, hold + 1,
@@ -201,8 +241,7 @@ KOBJC_EXPORT void objc_copyCppObjectAtomic(void *to, const void *from,
 static void leave_thread_monitors(void)
 {
 	for (; held.count; held.count--)
-		if (!held.holds[held.count - 1].nested)
-			unlock(held.holds[held.count - 1].word);
+		end_hold(&held.holds[held.count - 1]);
 	free(held.holds);
 	held.holds = NULL;
 	held.capacity = 0;

@@ -2,8 +2,8 @@
 /*
  * Words of state for any address, found without a lock.
  *
- * An object has no room for a count: its isa is a plain pointer, and its
- * memory may be the caller's. So each 8 bytes of address space have words in
+ * An object's memory may be the caller's, with no room for a count or a
+ * monitor. So each 8 bytes of address space have words in
  * a three-level radix tree, whose nodes are mapped on demand and never unmapped.
  * Zero is every word's resting value, so only pages in use take memory.
  *

@@ -14,7 +14,7 @@
 #define KOBJC_SETTER_SKIPS_SAME_VALUE true
 #define KOBJC_MUTATION_IS_FATAL true
 
-#define kobjc_monitor_address(obj) (obj)
+#define kobjc_is_tagged(obj) false
 
 KOBJC_EXPORT const char *object_getClassName(id object);
 
