@@ -14,7 +14,7 @@ from fork_rows import fork, fork_qemu_jobs, fork_uml_jobs
 from gnu_rows import gnu, gnu_profiled_jobs, gnu_qemu_jobs, gnu_uml_jobs
 from guess_rows import guess_uml_jobs, guesses
 from measure import Job, Samples, no_samples
-from program_rows import program_qemu_jobs, program_uml_jobs, programs
+from program_rows import program_qemu_jobs, program_uml_jobs, programs, speedup_rows
 from rows import COLLIDING_ROOTS, GROUPS, OBJECT_WORK, PEERS, Figure, Row, Verdict
 from sampling import can_sample, record_command, user_times
 
@@ -241,7 +241,9 @@ def main() -> None:
     compared = groups.get("sends", []) + groups.get("variety", [])
     sends = [row for row in compared if row.unit == "x vtable"]
     if sends:
-        files["sends.svg"] = chart(sends)
+        files["sends.svg"] = chart("Time of a warm send, in C vtable calls", sends, 5)
+    if speedups := list(speedup_rows(samples)):
+        files["programs.svg"] = chart("Whole programs: times as fast as on libobjc2", speedups, 5)
     for name, text in files.items():
         (options.directory / name).write_text(text)
         print(f"wrote {options.directory / name}")

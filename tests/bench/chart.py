@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Draws rows of sends as an SVG bar chart."""
+"""Draws rows of ratios as an SVG bar chart."""
 
 from html import escape
 
@@ -13,8 +13,8 @@ COLORS = {
 }
 LEFT, TOP, WIDTH = 190, 60, 760
 BAR, GAP = 12, 10
-# Pixels for one vtable call, and the ratio at which a bar is cut off.
-UNIT, LONGEST = 100, 5
+# Pixels for the ratio at which a bar is cut off.
+LONGEST_BAR = 500
 
 
 def text(x: float, y: float, words: str, anchor: str = "start") -> str:
@@ -25,9 +25,11 @@ def box(x: float, y: float, width: float, color: str) -> str:
     return f'<rect x="{x}" y="{y}" width="{width:.0f}" height="{BAR - 1}" fill="{color}"/>'
 
 
-def chart(rows: list[Row]) -> str:
+def chart(title: str, rows: list[Row], longest: float) -> str:
+    """A dashed line marks the ratio of 1."""
+    unit = LONGEST_BAR / longest
     runtimes = [name for name in COLORS if name in rows[0].figures]
-    parts = [text(LEFT, 18, "Time of a warm send, in C vtable calls")]
+    parts = [text(LEFT, 18, title)]
     for place, runtime in enumerate(runtimes):
         x = LEFT + place * 120
         parts += [box(x, 30, BAR, COLORS[runtime]), text(x + 18, 40, runtime)]
@@ -38,8 +40,8 @@ def chart(rows: list[Row]) -> str:
         parts.append(text(LEFT - 8, middle, row.title, "end"))
         for runtime in runtimes:
             ratio = row.figures[runtime].median
-            width = min(ratio, LONGEST) * UNIT
-            label = f"{ratio:.2f}" + (" (cut)" if ratio > LONGEST else "")
+            width = min(ratio, longest) * unit
+            label = f"{ratio:.2f}" + (" (cut)" if ratio > longest else "")
             parts.append(box(LEFT, y, width, COLORS[runtime]))
             parts.append(text(LEFT + width + 4, y + BAR - 2, label))
             y += BAR
@@ -51,7 +53,7 @@ def chart(rows: list[Row]) -> str:
             ' font-family="sans-serif" font-size="11">',
             '<rect width="100%" height="100%" fill="white"/>',
             *parts,
-            f'<path d="M{LEFT + UNIT} {TOP - 6}V{y}" stroke="black"'
+            f'<path d="M{LEFT + unit:.0f} {TOP - 6}V{y}" stroke="black"'
             ' stroke-dasharray="2"/>',
             "</svg>\n",
         ]

@@ -62,6 +62,15 @@ def ratio_row(samples: Samples, title: str, figures: list[str], limit: float) ->
     return result
 
 
+def speedup_rows(samples: Samples) -> Iterator[Row]:
+    """For the chart. There are none unless the peer was measured."""
+    names = PROFILED + HELD_OUT
+    for title, some in [*((name, [name]) for name in names), ("geometric mean", names)]:
+        values = over_peer(samples, [f for threads in THREADS for f in timed(some, threads)])
+        if values:
+            yield row(title, "x", {"kobjc": [1 / values["kobjc"][0]]})
+
+
 def programs(samples: Samples) -> Iterator[Row]:
     names = PROFILED + HELD_OUT
     for name in names:

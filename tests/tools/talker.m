@@ -324,7 +324,10 @@ static int do_move(void)
 static int do_retain(void)
 {
 	extern id objc_retain(id object);
+	static id plain;
 
+	/* NSObject's own -retain is sent only while it is traced. */
+	plain = objc_retain(plain ?: [objc_getClass("NSObject") new]);
 	return objc_retain(base) == base;
 }
 

@@ -146,7 +146,7 @@ def test_super_and_forwarded_sends() -> None:
 def test_what_the_library_sends_for_arc() -> None:
     with Talker() as talker:
         talker.do("retain")
-        expect(traced(talker, "", "retain"), ["-[Base retain]"])
+        expect(traced(talker, "", "retain"), ["-[NSObject retain]", "-[Base retain]"])
 
 
 def test_a_changed_method_stays_traced() -> None:
