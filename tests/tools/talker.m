@@ -327,7 +327,8 @@ static int do_retain(void)
 	static id plain;
 
 	/* NSObject's own -retain is sent only while it is traced. */
-	plain = objc_retain(plain ?: [objc_getClass("NSObject") new]);
+	plain = objc_retain(
+		plain ?: class_createInstance(objc_getClass("NSObject"), 0));
 	return objc_retain(base) == base;
 }
 
