@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Literals, ownership and blocks, where they pass through Foundation. */
+#include <malloc.h>
+
 #include "foundation.h"
 
 @interface NSString (Shout)
@@ -95,6 +97,44 @@ TEST(weak_collections)
 	CHECK([values objectForKey:@10] == kept[1] &&
 	      ![values objectForKey:@11]);
 	CHECK([list pointerAtIndex:20] && ![list pointerAtIndex:21]);
+}
+
+static void add_and_remove(NSPointerArray *list, Node *node)
+{
+	@autoreleasepool {
+		[list insertPointer:(__bridge void *)node atIndex:0];
+		[list insertPointer:(__bridge void *)list atIndex:0];
+		[list insertPointer:NULL atIndex:2];
+		[list removePointerAtIndex:0];
+		[list compact];
+		CHECK(list.count == 2 &&
+		      [list pointerAtIndex:0] == (__bridge void *)node);
+		[list removePointerAtIndex:0];
+	}
+}
+
+TEST(pointer_arrays_keep_order_and_leak_nothing)
+{
+	Node *node = [Node new];
+
+	for (NSPointerArray *list in @[
+		     [NSPointerArray weakObjectsPointerArray],
+		     [NSPointerArray strongObjectsPointerArray]
+	     ]) {
+		size_t before;
+
+		[list addPointer:(__bridge void *)@"last"];
+		add_and_remove(list, node);
+		before = mallinfo2().uordblks;
+		for (int i = 0; i < 1000; i++)
+			add_and_remove(list, node);
+		CHECK(mallinfo2().uordblks < before + 4000);
+		CHECK_TEXT(joined(list.allObjects), "last");
+		CHECK_TEXT(raised_by(^{
+				   [list removePointerAtIndex:1];
+			   }),
+			   "NSRangeException");
+	}
 }
 
 TEST(associations_go_with_their_owner)
