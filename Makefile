@@ -66,6 +66,7 @@ Testing (T='word...' selects tests, KERNEL= a kernel; V=1 shows their output)
   test-uapi-full  The tests of the module's limits, at their full size.
   test-deb        Install and use the Debian packages in a guest.
   test-upgrade    Upgrade the packages of the last release in a guest.
+  test-systemd    Switch a Debian guest that has systemd to kobjc, and back.
   test-in-tree    Build the module as a part of the kernel's tree.
   stress          Race sends against changes for DURATION= seconds.
   fuzz            Fuzz the ioctls for DURATION= seconds.

@@ -162,7 +162,7 @@ test_staging_and_uninstalling() {
 
 	# Neither a file of GCC's, nor one that a compiler would find instead.
 	(cd stage && find . -type f) | cut -c2- | sort >ours
-	dpkg -L libobjc-12-dev libobjc4 | sort >theirs
+	dpkg -L "libobjc-$(gcc -dumpversion)-dev" libobjc4 | sort >theirs
 	expect collisions "$(comm -12 ours theirs)" ''
 	expect shadows "$(grep -E '^/usr/(include/objc/|lib/libobjc)' ours)" ''
 
