@@ -34,7 +34,7 @@ static void free_fillers(void)
 		[fillers[i] release];
 }
 
-static id subject, weak;
+static id subject;
 static atomic_bool is_done;
 
 static void retain_often(void)
@@ -69,6 +69,7 @@ TEST(no_count_is_lost)
 /* Far more instructions than a weak load takes to get its reference. */
 #define MAX_STEPS 1000
 
+static id weak;
 static volatile int steps_left;
 
 static void release_on_request(void)
