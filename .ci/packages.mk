@@ -7,6 +7,9 @@
 # recipe, and make then starts again and sees the new programs and headers.
 
 PACKAGES += $(GUEST_PACKAGES) make clang pkg-config
+# Run as root, GNUstep Base's build would otherwise write an /etc/services, over
+# which a later installation of this package stops.
+PACKAGES += netbase
 PACKAGES_run += $(PACKAGES)
 PACKAGES_bench += $(PACKAGES)
 

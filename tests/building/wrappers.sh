@@ -37,14 +37,14 @@ test_programs_and_libraries_run() {
 }
 
 test_link_time_optimization_with_arc() {
-	local version kind programs=()
+	local kind programs=()
 
-	for version in 14 19; do
+	# The first is clang 14 on Debian 12.
+	for KOBJC_CLANG in clang clang-19; do
 		for kind in full thin; do
-			export KOBJC_CLANG=clang-$version
 			cc -O2 -flto=$kind -fobjc-arc -c "$sources/counted.m"
-			cc -O2 -flto=$kind counted.o -o $kind$version
-			programs+=("./$kind$version;")
+			cc -O2 -flto=$kind counted.o -o $kind-$KOBJC_CLANG
+			programs+=("./$kind-$KOBJC_CLANG;")
 		done
 	done
 	kobjc-run --guest uml --timeout 600 sh -ec "${programs[*]}" >printed
@@ -174,7 +174,7 @@ test_the_callers_flags_win() {
 test_choice_of_clang() {
 	local version
 
-	for version in 14 19; do
+	for version in 19 22; do
 		KOBJC_CLANG="env clang-$version" silent kobjc-clang++ -dumpversion
 		expect_in out "^$version\."
 	done

@@ -129,6 +129,7 @@ test_stripped_programs() {
 test_debians_lsar() {
 	expect_session --args lsar "$KOBJC_BUILD/tests/gnu/archive.zip" <<-'END'
 		! set breakpoint pending on
+		! set print inferior-events off
 		! break -[XADMacArchiveParser parse]
 		! run
 		> backtrace 2

@@ -6,8 +6,12 @@
 GNU_TESTS := $(B)/tests/gnu
 GNU_TEST_FLAGS := -O1 -g -D_GNU_SOURCE -Iinclude/uapi -Iuserspace/lib -pthread \
 	-fexceptions $(WARNINGS) -Wno-unused-parameter
-GNUSTEP_FLAGS := -isystem /usr/include/GNUstep -fconstant-string-class=NSConstantString \
-	-l:libgnustep-base.so.1.28
+# Debian 13 has the headers under each CPU's name. A cross build's guest has the
+# same version as this machine, but not the link that has none in its name.
+GNUSTEP_FLAGS := $(addprefix -isystem ,$(wildcard /usr/include/GNUstep /usr/include/*/GNUstep)) \
+	-fconstant-string-class=NSConstantString \
+	-l:$(notdir $(basename $(realpath $(firstword \
+		$(wildcard /usr/lib/libgnustep-base.so.* /usr/lib/*/libgnustep-base.so.*)))))
 # For clang to compile for GCC's runtime, whose headers are among gcc's own.
 CLANG_GNU_FLAGS = -fobjc-runtime=gcc \
 	-idirafter "$$($(CROSS_COMPILE)gcc -print-file-name=include)"

@@ -9,13 +9,16 @@
 @implementation Note
 @end
 
-int main(void)
+int main(int argc, char **argv)
 {
 	NSAutoreleasePool *pool;
 	NSMutableArray *kept;
 	const Class *cls;
 
+	/* With an argument, it has only what GNUstep makes before it counts. */
 	GSDebugAllocationActive(YES);
+	if (argc > 1)
+		_exit(0);
 	pool = [NSAutoreleasePool new];
 	kept = [NSMutableArray new];
 	for (int i = 0; i < 3000; i++) {

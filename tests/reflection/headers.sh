@@ -40,14 +40,14 @@ refuses_dispose() {
 	report $? "$* refuses object_dispose"
 }
 
-for compiler in gcc clang-14 clang-19; do
+for compiler in gcc clang clang-19; do
 	accepts "$compiler" -x c -std=c99 -DDISPOSES
 	accepts "$compiler" -x c -std=gnu17
 	accepts "$compiler" -x c++ -std=c++11
 	accepts "$compiler" -x c++ -std=c++20
 done
 
-for compiler in clang-14 clang-19; do
+for compiler in clang clang-19; do
 	for language in objective-c objective-c++; do
 		set -- "$compiler" -x "$language" -fobjc-runtime=macosx-10.15
 		accepts "$@" -DDISPOSES

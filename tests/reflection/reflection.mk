@@ -26,4 +26,4 @@ TESTS_UML += $(call test_paths,$(addprefix reflection/,nil classes methods encod
 	ivars properties protocols ownership images unify threads))
 TESTS_QEMU += $(call test_paths,reflection/threads)
 TESTS_HOST += tests/reflection/headers.sh tests/reflection/exports.sh
-PACKAGES_test += binutils clang-14 clang-19 g++
+PACKAGES_test += binutils clang-19 g++

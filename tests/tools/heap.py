@@ -103,15 +103,15 @@ def test_a_corrupt_heap_is_refused() -> None:
 
 def test_gnusteps_own_counts_agree() -> None:
     ours = f"LD_LIBRARY_PATH={BUILD}/lib/kobjc/gnu"
-    result = kobjc("heap", "--json", "--", "env", ours, BUILD / "tests/gnu/gcc/hoarder")
+    command = ("heap", "--json", "--", "env", ours, BUILD / "tests/gnu/gcc/hoarder")
+    early = counts(json.loads(kobjc(*command, "early").stdout))
+    result = kobjc(*command)
     found = counts(json.loads(result.stdout))
     own = {name: int(n) for name, n in map(str.split, result.stderr.splitlines())}
     expect(own["Note"], 1000)
     assert len([n for n in own.values() if n >= 1000]) >= 4, own
-    # It has not counted the few that it made before main().
     for name in own | found:
-        slack = 0 if own.get(name, 0) >= 1000 else 2
-        assert 0 <= found.get(name, 0) - own.get(name, 0) <= slack, (name, own, found)
+        expect((name, found.get(name, 0)), (name, own.get(name, 0) + early.get(name, 0)))
 
 
 run_cases(globals())

@@ -46,8 +46,15 @@ type_commands() {
 	done 3<"$KOBJC_SOURCE/Documentation/tutorial.rst"
 }
 
+# expect_shown NUMBER
+expect_shown() {
+	[[ -s shown$1 ]]
+	expect "lines of shown$1 that were not printed" "$(without_numbers "shown$1" |
+		grep -vxFf <(without_numbers "output$1"))" ''
+}
+
 test_it_goes_as_the_page_says() {
-	local shown
+	local number
 
 	cp "$KOBJC_SOURCE/userspace/examples/slow-launch.m" .
 	# yes ends by SIGPIPE.
@@ -62,15 +69,19 @@ test_it_goes_as_the_page_says() {
 	expect_in output3 'later .* \+\[Primes initialize\]$'
 	expect_in launch.json '"\+\[Primes initialize\]"'
 
-	for shown in shown[4-7]; do
-		[[ -s $shown ]]
-		expect "lines of $shown that were not printed" "$(without_numbers "$shown" |
-			grep -vxFf <(without_numbers "${shown/shown/output}"))" ''
+	for number in 4 6 7; do
+		expect_shown $number
 	done
+	expect failures "$(grep -H . status*)" $'status5:1\nstatus7:139'
+}
+
+test_the_leak_is_as_the_page_says() {
+	ldd /usr/bin/plparse >libraries
+	grep -qF libgnustep-base.so.1.28 libraries || skip 'only GNUstep 1.28 is known to have it'
+	expect_shown 5
 	expect 'what leaks most' "$(awk 'NR == 2 { print $1, $3 }' output5)" \
 		'3001 GSMutableDictionary'
 	expect_in output5 '^ +1000 +[0-9]+  GSMutableArray$'
-	expect failures "$(grep -H . status*)" $'status5:1\nstatus7:139'
 }
 
 run_cases

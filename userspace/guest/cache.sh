@@ -84,7 +84,7 @@ use_apt_state() {
 	flock 8
 	sort -u <<<"$4" >"$state/sources.list"
 	[[ $4 ]] ||
-		die "apt knows no Debian mirror: is this Debian 12, after apt-get update?"
+		die "apt knows no Debian mirror: is this Debian 12 or 13, after apt-get update?"
 	: >"$state/status"
 	cat >"$state/apt.conf" <<-END
 		#clear APT::Architectures;

@@ -10,7 +10,7 @@ backports=trixie-backports
 dependency() {
 	apt-cache "${apt_options[@]}" depends "$1" |
 		sed -n "s/^ *Depends: \($2\)$/\1/p" | grep . ||
-		die "apt does not know $1: is this Debian 12, after apt-get update?"
+		die "apt does not know $1: is this Debian 12 or 13, after apt-get update?"
 }
 
 # Debian's headers expect to be installed, and to run pahole on each module.
@@ -38,16 +38,20 @@ collect_drivers() {
 }
 
 unpack_stock_kernel() {
-	local meta=linux-headers-$debian_arch headers release common tools
+	local meta=linux-headers-$debian_arch gcc='gcc-12' suite='' headers release common tools
 
-	[[ $kernel == 6.1 ]] || meta=linux-headers-${kernel%-16k}-$debian_arch
+	# Debian 13 has 6.12 as its own kernel, and takes 6.1 from Debian 12.
+	case $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release):$kernel in
+	bookworm:6.12*) meta=linux-headers-6.12-$debian_arch ;;
+	bookworm:6.1) ;;
+	*:6.1) suite=bookworm ;;
+	*) gcc='gcc-14' ;;
+	esac
 	[[ $kernel != *-16k ]] || meta+=-16k
-	require make kmod xz-utils libelf-dev
-	if is_native; then
-		require gcc-12
-	else
-		require "gcc-12-${triplet//_/-}"
-		use_private_apt "$debian_arch"
+	is_native || gcc+=-${triplet//_/-}
+	require make kmod xz-utils libelf-dev "$gcc"
+	if [[ $suite ]] || ! is_native; then
+		use_private_apt "$debian_arch" $suite
 	fi
 	headers=$(dependency "$meta" 'linux-headers-.*')
 	common=$(dependency "$headers" 'linux-headers-.*-common')
@@ -57,7 +61,7 @@ unpack_stock_kernel() {
 	rm -rf root drivers ./*.deb
 	apt_get download "linux-image-$release" "$headers" "$common"
 	# Kbuild's own programs run on this machine.
-	is_native || use_private_apt "$(dpkg --print-architecture)"
+	is_native || use_private_apt "$(dpkg --print-architecture)" $suite
 	apt_get download "$tools"
 	unpack ./*.deb
 	mkdir -p debs

@@ -10,7 +10,8 @@ LINKING_PROGRAMS := pie no-pie relocated twice
 LINKING_LIBRARIES := root categories classless
 LINKING_LIBS = $$($(PKG_CONFIG_KOBJC) --libs kobjc)
 
-PACKAGES_test += lld mold
+# In Debian 12, binutils-gold is only another name for binutils.
+PACKAGES_test += lld mold $(if $(wildcard /usr/bin/ld.gold),,binutils-gold)
 
 # $(call linking_object,NAME,SOURCE,FLAG)
 define linking_object

@@ -19,7 +19,7 @@ PT_LOAD, PF_R = 1, 4
 def find_extents() -> list[tuple[int, int]]:
     """The start and end of each mapping of the arena."""
     mappings = gdb.execute("info proc mappings", to_string=True) or ""
-    found = re.findall(r"^\s*(0x\w+)\s+(0x\w+)\s.* /dev/kobjc$", mappings, re.M)
+    found = re.findall(r"^\s*(0x\w+)\s+(0x\w+)\s.* /dev/kobjc *$", mappings, re.M)
     return [(int(start, 16), int(end, 16)) for start, end in found]
 
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "calls.h"
 
@@ -83,14 +84,34 @@ static struct location whole_function(struct location place)
 	return place;
 }
 
+/* Since glibc 2.41, read() and its like all make their system call in these. */
+static bool is_cancellation_helper(struct location place)
+{
+	json_t *function = describe_function(place);
+	const char *name = text_at(function, "name");
+	bool is_helper = name && (!strcmp(name, "__internal_syscall_cancel") ||
+				  strstr(name, "__syscall_cancel") == name);
+
+	json_decref(function);
+	return is_helper;
+}
+
+static struct call *merge_call(const struct call *call)
+{
+	struct location function = whole_function(call->location);
+
+	if (call->depth > 1 && is_cancellation_helper(function))
+		return call->caller->merged;
+	return callee_at(call->caller->merged, function);
+}
+
 void merge_calls(struct recording *recording)
 {
 	struct call *root = allocate(sizeof(*root)), *call;
 
 	recording->root->merged = root;
 	for (call = next_call(recording->root); call; call = next_call(call))
-		call->merged = callee_at(call->caller->merged,
-					 whole_function(call->location));
+		call->merged = merge_call(call);
 
 	for (size_t i = 0; i < recording->sample_count; i++) {
 		struct sample *sample = &recording->samples[i];
