@@ -30,15 +30,15 @@ def includes(top: Path, source: Path, library: str) -> Iterator[Use]:
 
 
 def symbols(top: Path, objects: list[Path]) -> Iterator[Use]:
-    def names(option: str, file: Path) -> list[str]:
-        command = ["nm", "--extern-only", "--just-symbols", option, str(top / file)]
-        return subprocess.check_output(command, text=True).splitlines()
+    def names(option: str) -> Iterator[tuple[Path, str]]:
+        command = ["nm", "--extern-only", "--print-file-name", option, *map(str, objects)]
+        for line in subprocess.check_output(command, cwd=top, text=True).splitlines():
+            yield Path(line.partition(":")[0]), line.split()[-1]
 
-    owners = {name: file for file in objects for name in names("--defined-only", file)}
-    for file in objects:
-        for name in names("--undefined-only", file):
-            if name in owners and name not in IMPLICIT_SYMBOLS:
-                yield file, owners[name], name
+    owners = {name: file for file, name in names("--defined-only")}
+    for file, name in names("--undefined-only"):
+        if name in owners and name not in IMPLICIT_SYMBOLS:
+            yield file, owners[name], name
 
 
 def layer_of(file: Path, library: str) -> str:

@@ -17,7 +17,10 @@ Command = list[str]
 COMPILED = (".c", ".m", ".cc", ".mm")
 FORMATTED = (*COMPILED, ".h", ".hh")
 MODULE = ("Kbuild", "Kconfig", "kmod/", "include/uapi/", "tests/kunit/")
-FILES_PER_JOB = 8
+FILES_PER_JOB = 24
+PLUGIN = "userspace/inline/"
+# The analyzer follows a file's includes only if it has this name.
+PLUGIN_UNIT = "UnifiedSource.cc"
 
 # Lowest first. Each library has an order of its own.
 MODULE_LAYERS = ("base", "class", "request", "device")
@@ -172,7 +175,18 @@ def write_database(tree: Tree) -> None:
             words += foundation_flags(tree)
         words += [*DEFAULT_FLAGS, *flags.get(file, []), file]
         entries.append({"directory": os.getcwd(), "file": file, "arguments": words})
+        if file == PLUGIN + "plugin.cc":
+            unit = str(tree.build / PLUGIN_UNIT)
+            entries.append({**entries[-1], "file": unit, "arguments": [*words[:-1], unit]})
     (tree.build / "compile_commands.json").write_text(json.dumps(entries, indent=1))
+
+
+def write_plugin_unit(tree: Tree) -> str:
+    """LLVM's headers take most of the time, so the plugin's files are read as one."""
+    unit = tree.build / PLUGIN_UNIT
+    sources = sorted(Path(PLUGIN).resolve().glob("*.cc"))
+    unit.write_text("".join(f'#include "{file}" // NOLINT\n' for file in sources))
+    return str(unit)
 
 
 def clang_tidy(tree: Tree) -> Iterator[Command]:
@@ -183,6 +197,9 @@ def clang_tidy(tree: Tree) -> Iterator[Command]:
     if files:
         write_database(tree)
     command = ["clang-tidy-19", "--quiet", "-p", str(tree.build)]
+    if any(f.startswith(PLUGIN) and f.endswith(".cc") for f in files):
+        yield [*command, "--config-file=.clang-tidy", write_plugin_unit(tree)]
+        files = [f for f in files if not (f.startswith(PLUGIN) and f.endswith(".cc"))]
     yield from in_batches(command, [f for f in files if not f.startswith("tests/")])
     command = [*command, "--checks=" + ",".join(CHECKS_OFF_IN_TESTS)]
     yield from in_batches(command, [f for f in files if f.startswith("tests/")])
