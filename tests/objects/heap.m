@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 
 #include <Block.h>
 
@@ -293,6 +294,59 @@ static void outgrow_the_heap(void)
 TEST(when_it_cannot_grow_malloc_takes_over)
 {
 	CHECK_QUIET(outgrow_the_heap);
+}
+
+static void run_short_of_address_space(void)
+{
+	struct rlimit usual, none;
+
+	/* So that malloc() needs no more. */
+	mallopt(M_TRIM_THRESHOLD, 1 << 30);
+	mallopt(M_TOP_PAD, 1 << 20);
+	[class_createInstance([Small class], 1 << 17) release];
+	getrlimit(RLIMIT_AS, &usual);
+	none = (struct rlimit){ 0, usual.rlim_max };
+	setrlimit(RLIMIT_AS, &none);
+	while (is_in_heap([Small new]))
+		continue;
+	setrlimit(RLIMIT_AS, &usual);
+	CHECK(is_in_heap([Small new]));
+}
+
+TEST(it_grows_again_once_there_is_memory)
+{
+	CHECK_QUIET(run_short_of_address_space);
+}
+
+static pthread_key_t stubborn_key;
+static uintptr_t latest_slab;
+
+/* It is called in each of glibc's rounds, and last in the last one. */
+static void allocate_again(void *value)
+{
+	[[Small new] release];
+	pthread_setspecific(stubborn_key, value);
+}
+
+static void end_stubbornly(void)
+{
+	id obj = [Small new];
+
+	latest_slab = (uintptr_t)obj / KOBJC_SLAB_SIZE;
+	[obj release];
+	pthread_setspecific(stubborn_key, &stubborn_key);
+}
+
+TEST(a_thread_that_allocates_to_its_very_end_passes_its_slabs_on)
+{
+	uintptr_t first;
+
+	[[Small new] release];
+	REQUIRE(!pthread_key_create(&stubborn_key, allocate_again));
+	join_thread(start_thread(end_stubbornly));
+	first = latest_slab;
+	join_thread(start_thread(end_stubbornly));
+	CHECK_EQ(latest_slab, first);
 }
 
 int main(int argc, char **argv)

@@ -16,16 +16,16 @@ static const void *key_of(id obj)
 	return kobjc_is_tagged(obj) ? obj : (const void *)kobjc_untagged(obj);
 }
 
-static bool is_in_header(id obj, const struct kobjc_extras *extras)
+static bool is_in_header(id obj)
 {
-	return kobjc_has_header(obj) && kobjc_in_heap(extras);
+	return kobjc_has_header(obj) && kobjc_header_of(obj)->extras;
 }
 
 struct kobjc_extras *kobjc_find_extras(id obj)
 {
 	const struct kobjc_dict *others;
 
-	if (kobjc_has_header(obj) && kobjc_header_of(obj)->extras)
+	if (is_in_header(obj))
 		return (void *)(kobjc_heap.base +
 				kobjc_header_of(obj)->extras * KOBJC_CELL_STEP);
 	others = &kobjc_stripe_of(obj)->extras;
@@ -41,7 +41,7 @@ struct kobjc_extras *kobjc_make_extras(id obj)
 	extras = kobjc_heap_alloc(kobjc_cell_size(sizeof(*extras), 1)) ?:
 			 kobjc_must(malloc(sizeof(*extras)));
 	*extras = (struct kobjc_extras){};
-	if (is_in_header(obj, extras))
+	if (kobjc_has_header(obj) && kobjc_in_heap(extras))
 		kobjc_header_of(obj)->extras =
 			((uintptr_t)extras - kobjc_heap.base) / KOBJC_CELL_STEP;
 	else
@@ -57,7 +57,7 @@ void kobjc_tidy_extras(id obj, struct kobjc_extras *extras)
 	for (int i = 0; i < KOBJC_FEW_REFERRERS; i++)
 		if (extras->referrers[i])
 			return;
-	if (is_in_header(obj, extras))
+	if (is_in_header(obj))
 		kobjc_header_of(obj)->extras = 0;
 	else
 		kobjc_dict_set(&kobjc_stripe_of(obj)->extras, key_of(obj),

@@ -7,7 +7,8 @@
  *
  * A slab is current, full, partial or empty. A full one is in no list, and becomes
  * partial once an eighth of it is free, so that the lock is seldom taken. Any
- * thread that frees its last object retires it, so an idle thread hoards nothing.
+ * thread that frees its last object retires it, even if its home is idle. If two
+ * free its last two at once, both may miss that, and it waits for its home.
  */
 #include "heap.h"
 
@@ -40,6 +41,8 @@
 struct kobjc_heap kobjc_heap;
 __thread struct kobjc_home *kobjc_home;
 
+/* A later destructor of the thread might take a home that it never gave back. */
+static __thread bool has_left_home;
 static bool can_bias;
 
 /* All under kobjc_tree_lock. A home is never removed. */
@@ -48,6 +51,7 @@ static LIST_HEAD(, kobjc_slab) warm_slabs, cold_slabs;
 static size_t warm_count;
 /* The offset from which no slab has been used. */
 static size_t frontier;
+/* Another mapping is in the way. A lack of memory, though, may pass. */
 static bool is_stuck;
 
 /* The other threads are gone, and will never clear their hazards. */
@@ -96,14 +100,17 @@ static bool grow(void)
 {
 	void *end = (void *)(kobjc_heap.base + kobjc_heap.size);
 
-	is_stuck = is_stuck || kobjc_heap.size == MAX_SIZE ||
-		   mmap(end, GROWTH, PROT_READ | PROT_WRITE,
-			MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1,
-			0) != end;
-	if (!is_stuck)
-		__atomic_store_n(&kobjc_heap.size, kobjc_heap.size + GROWTH,
-				 __ATOMIC_RELAXED);
-	return !is_stuck;
+	if (is_stuck || kobjc_heap.size == MAX_SIZE)
+		return false;
+	if (mmap(end, GROWTH, PROT_READ | PROT_WRITE,
+		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1,
+		 0) != end) {
+		is_stuck = errno != ENOMEM;
+		return false;
+	}
+	__atomic_store_n(&kobjc_heap.size, kobjc_heap.size + GROWTH,
+			 __ATOMIC_RELAXED);
+	return true;
 }
 
 static struct kobjc_slab *take_unused_slab(void)
@@ -248,6 +255,7 @@ static void leave_home(void)
 
 	KOBJC_HOLD(kobjc_tree_lock);
 	kobjc_home = NULL;
+	has_left_home = true;
 	if (home)
 		home->is_vacant = true;
 }
@@ -326,7 +334,8 @@ void kobjc_heap_refill(size_t cell_size)
 	int saved_errno = errno;
 	struct kobjc_slab *slab;
 
-	if (!__atomic_load_n(&kobjc_heap.base, __ATOMIC_ACQUIRE))
+	if (has_left_home ||
+	    !__atomic_load_n(&kobjc_heap.base, __ATOMIC_ACQUIRE))
 		return;
 	if (!kobjc_home) {
 		kobjc_at_thread_exit(KOBJC_LEAVE_HOME, leave_home);
