@@ -42,12 +42,6 @@ static const struct kobjc_process_ops user_ops = {
 	.read_string = read_user_string,
 };
 
-static int copy_reply(u64 arg, const union kobjc_request *request,
-		      const struct kobjc_request_format *format)
-{
-	return write_user(arg, request, format->size);
-}
-
 static int copy_request(union kobjc_request *request, u64 arg,
 			const struct kobjc_request_format *format)
 {
@@ -61,7 +55,7 @@ static int copy_request(union kobjc_request *request, u64 arg,
 	request->header.limit = KOBJC_LIMIT_NONE;
 	request->header.culprit = 0;
 	/* Find out before acting whether the reply can be delivered. */
-	return copy_reply(arg, request, format);
+	return write_user(arg, request, format->size);
 }
 
 /* Takes over @handle, whatever the outcome. */
@@ -189,7 +183,7 @@ static int open_file(struct file *file, unsigned int command,
 		new = kobjc_trace_open(kobjc_file_handle(file),
 				       &request->trace);
 	err = PTR_ERR_OR_ZERO(new);
-	if (copy_reply(arg, request, kobjc_request_format(command)))
+	if (write_user(arg, request, request->header.size))
 		err = -EFAULT;
 	if (err) {
 		if (!IS_ERR(new))
@@ -271,10 +265,9 @@ static long serve(struct file *file, unsigned int command, unsigned long arg,
 	format = kobjc_request_format(command);
 	if (!format)
 		return -ENOTTY;
-	err = copy_request(&request, arg, format);
-	if (err == -EINVAL && command == KOBJC_IOC_CREATE &&
-	    has_other_version(arg))
+	if (command == KOBJC_IOC_CREATE && has_other_version(arg))
 		return -EPROTONOSUPPORT;
+	err = copy_request(&request, arg, format);
 	if (!err && !for_observer)
 		err = admit(handle, command, &request.header);
 	if (err)
@@ -298,7 +291,7 @@ static long serve(struct file *file, unsigned int command, unsigned long arg,
 		atomic_long_inc(kobjc_lookup_took_lock(&request.lookup) ?
 					&handle->locked_lookups :
 					&handle->rcu_lookups);
-	return copy_reply(arg, &request, format) ?: err;
+	return write_user(arg, &request, format->size) ?: err;
 }
 
 long kobjc_ioctl(struct file *file, unsigned int command, unsigned long arg)

@@ -121,22 +121,17 @@ static size_t ext_bytes(const struct kobjc_class_rw_ext *ext)
 static void describe_initialize(const struct kobjc_class *meta,
 				struct kobjc_class_record *record)
 {
-	switch (kobjc_initialize_peek(meta)) {
-	case KOBJC_INIT_UNSTARTED:
-		record->initialize = KOBJC_INITIALIZE_UNSTARTED;
-		break;
-	case KOBJC_INIT_RUNNING:
-		record->initialize = KOBJC_INITIALIZE_RUNNING;
+	static const u8 reported[] = {
+		[KOBJC_INIT_UNSTARTED] = KOBJC_INITIALIZE_UNSTARTED,
+		[KOBJC_INIT_RUNNING] = KOBJC_INITIALIZE_RUNNING,
+		[KOBJC_INIT_RETURNED] = KOBJC_INITIALIZE_OVER,
+		[KOBJC_INIT_DONE] = KOBJC_INITIALIZE_OVER,
+		[KOBJC_INIT_STRANDED] = KOBJC_INITIALIZE_STRANDED,
+	};
+
+	record->initialize = reported[kobjc_initialize_peek(meta)];
+	if (record->initialize == KOBJC_INITIALIZE_RUNNING)
 		record->thread = pid_vnr(meta->rw->initializer);
-		break;
-	case KOBJC_INIT_RETURNED:
-	case KOBJC_INIT_DONE:
-		record->initialize = KOBJC_INITIALIZE_OVER;
-		break;
-	case KOBJC_INIT_STRANDED:
-		record->initialize = KOBJC_INITIALIZE_STRANDED;
-		break;
-	}
 }
 
 static int add_class(struct report *report, struct kobjc_class *cls)
@@ -323,25 +318,6 @@ static int report_class(struct report *report, u64 address)
 	return err;
 }
 
-static int fill_report(struct report *report, struct kobjc_inspect *request)
-{
-	int err = kobjc_lock(report->rt, &request->header);
-
-	if (err)
-		return err;
-
-	/* They would fill the table that is being described. */
-	if (!report->rt->frozen)
-		kobjc_block_readers(report->rt);
-	report->size = 0;
-	if (request->cls)
-		err = report_class(report, request->cls);
-	else
-		err = report_runtime(report);
-	kobjc_unlock(report->rt);
-	return err;
-}
-
 static int run_pass(struct kobjc_handle *handle, struct report *report,
 		    struct kobjc_inspect *request)
 {
@@ -350,7 +326,16 @@ static int run_pass(struct kobjc_handle *handle, struct report *report,
 	if (down_read_killable(&handle->lock))
 		return -EINTR;
 	report->rt = kobjc_handle_runtime(handle);
-	err = fill_report(report, request);
+	report->size = 0;
+	err = kobjc_lock(report->rt, &request->header);
+	if (!err) {
+		/* They would fill the table that is being described. */
+		if (!report->rt->frozen)
+			kobjc_block_readers(report->rt);
+		err = request->cls ? report_class(report, request->cls) :
+				     report_runtime(report);
+		kobjc_unlock(report->rt);
+	}
 	up_read(&handle->lock);
 	return err;
 }

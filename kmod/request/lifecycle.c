@@ -63,8 +63,6 @@ kobjc_runtime_create(struct kobjc_create *request,
 	struct kobjc_runtime *rt;
 	int err;
 
-	if (request->abi_version != KOBJC_ABI_VERSION)
-		return ERR_PTR(-EPROTONOSUPPORT);
 	if (request->miss_imp == request->forward_imp)
 		return ERR_PTR(-EINVAL);
 

@@ -21,10 +21,10 @@ static void build_create(struct call *call)
 		request->plain_count = wild_count();
 	}
 
-	if (taken)
-		call->wanted = EBUSY;
-	else if (request->abi_version != KOBJC_ABI_VERSION)
+	if (request->abi_version != KOBJC_ABI_VERSION)
 		call->wanted = EPROTONOSUPPORT;
+	else if (taken)
+		call->wanted = EBUSY;
 }
 
 /* It may have been given a runtime even if the reply was lost. */

@@ -13,10 +13,6 @@
 
 static void senseless_settings_are_refused(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, CREATE_WITH(abi_version, KOBJC_ABI_VERSION - 1),
-			-EPROTONOSUPPORT);
-	KUNIT_EXPECT_EQ(test, CREATE_WITH(abi_version, KOBJC_ABI_VERSION + 1),
-			-EPROTONOSUPPORT);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(arena, 0), -EINVAL);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(arena, FAKE_ARENA + 1), -EINVAL);
 	KUNIT_EXPECT_EQ(test, CREATE_WITH(arena, PAGE_MASK), -EINVAL);
