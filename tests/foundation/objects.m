@@ -137,6 +137,28 @@ TEST(pointer_arrays_keep_order_and_leak_nothing)
 	}
 }
 
+/* The header does not tell ARC that the caller owns the result. */
+static id copy_of(id obj)
+{
+	return CFBridgingRelease((__bridge void *)NSCopyObject(obj, 0, NULL));
+}
+
+TEST(a_copied_object_has_its_own_references)
+{
+	NS_VALID_UNTIL_END_OF_SCOPE Node *copy;
+
+	@autoreleasepool {
+		Node *node = [Node new];
+
+		node.child = [Node named:@"child"];
+		copy = copy_of(node);
+	}
+	CHECK_EVENTS("");
+	copy = nil;
+	CHECK_EVENTS("child");
+	CHECK_TEXT(copy_of(@1234), "1234");
+}
+
 TEST(associations_go_with_their_owner)
 {
 	static char key;
