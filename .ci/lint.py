@@ -154,10 +154,11 @@ def flags_by_source(tree: Tree) -> dict[str, list[str]]:
     return flags
 
 
-def foundation_flags(tree: Tree) -> list[str]:
+def foundation_flags(tree: Tree, file: str) -> list[str]:
     prefix = tree.build / "lib/kobjc/foundation"
     headers = [f"-I{prefix}/overlay", f"-I{prefix}/include"]
-    return [*headers, "-DKOBJC_FOUNDATION", "-fobjc-arc", "-fobjc-exceptions"]
+    arc = [] if file.startswith("userspace/foundation/base/") else ["-fobjc-arc"]
+    return [*headers, "-DKOBJC_FOUNDATION", "-fobjc-exceptions", *arc]
 
 
 def write_database(tree: Tree) -> None:
@@ -172,7 +173,7 @@ def write_database(tree: Tree) -> None:
         # These import Debian's Foundation, which is for GCC's ABI.
         is_gnu = file.startswith(("tests/gnu/", "tests/debug/freed.m"))
         if not is_gnu and IMPORTS_FOUNDATION.search(Path(file).read_text()):
-            words += foundation_flags(tree)
+            words += foundation_flags(tree, file)
         words += [*DEFAULT_FLAGS, *flags.get(file, []), file]
         entries.append({"directory": os.getcwd(), "file": file, "arguments": words})
         if file == PLUGIN + "plugin.cc":

@@ -153,6 +153,7 @@ TEST(a_copied_object_has_its_own_references)
 		node.child = [Node named:@"child"];
 		copy = copy_of(node);
 	}
+	CHECK(copy);
 	CHECK_EVENTS("");
 	copy = nil;
 	CHECK_EVENTS("child");
