@@ -245,13 +245,14 @@ static int admit(struct kobjc_handle *handle, unsigned int command,
 }
 
 /* Another version's request may have another size, but has this field. */
-static bool has_other_version(unsigned long arg)
+static int check_version(unsigned long arg)
 {
 	struct kobjc_create __user *request = (void __user *)arg;
 	u32 version;
 
-	return !get_user(version, &request->abi_version) &&
-	       version != KOBJC_ABI_VERSION;
+	if (get_user(version, &request->abi_version))
+		return -EFAULT;
+	return version == KOBJC_ABI_VERSION ? 0 : -EPROTONOSUPPORT;
 }
 
 static long serve(struct file *file, unsigned int command, unsigned long arg,
@@ -265,9 +266,9 @@ static long serve(struct file *file, unsigned int command, unsigned long arg,
 	format = kobjc_request_format(command);
 	if (!format)
 		return -ENOTTY;
-	if (command == KOBJC_IOC_CREATE && has_other_version(arg))
-		return -EPROTONOSUPPORT;
-	err = copy_request(&request, arg, format);
+	err = command == KOBJC_IOC_CREATE ? check_version(arg) : 0;
+	if (!err)
+		err = copy_request(&request, arg, format);
 	if (!err && !for_observer)
 		err = admit(handle, command, &request.header);
 	if (err)

@@ -54,6 +54,8 @@ static bool is_explained(const struct call *call)
 		return true;
 	case EFAULT:
 		return memory_is_spoiled || call->fail_nth;
+	case EPROTONOSUPPORT:
+		return command == KOBJC_IOC_CREATE && memory_is_spoiled;
 	case ENOMEM:
 		return call->fail_nth;
 	case E2BIG:

@@ -80,7 +80,8 @@ void deliver(struct call *call)
 	memset(page, 0, PAGE);
 	memcpy(page, &call->request, call->kind->size);
 	call->argument = address_of(page);
-	if (!one_in(16))
+	/* Only the version comes before these. */
+	if (!one_in(16) || call->wanted == EPROTONOSUPPORT)
 		return;
 
 	switch (choose(8)) {

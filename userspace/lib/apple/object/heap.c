@@ -105,7 +105,7 @@ static bool grow(void)
 	if (mmap(end, GROWTH, PROT_READ | PROT_WRITE,
 		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1,
 		 0) != end) {
-		is_stuck = errno != ENOMEM;
+		is_stuck = errno != ENOMEM && errno != EAGAIN;
 		return false;
 	}
 	__atomic_store_n(&kobjc_heap.size, kobjc_heap.size + GROWTH,
