@@ -307,8 +307,10 @@ static void run_short_of_address_space(void)
 	getrlimit(RLIMIT_AS, &usual);
 	none = (struct rlimit){ 0, usual.rlim_max };
 	setrlimit(RLIMIT_AS, &none);
+	/* Asking takes a system call. */
 	while (is_in_heap([Small new]))
-		continue;
+		for (int i = 0; i < 1000; i++)
+			[Small new];
 	setrlimit(RLIMIT_AS, &usual);
 	CHECK(is_in_heap([Small new]));
 }
