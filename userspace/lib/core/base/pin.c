@@ -14,6 +14,7 @@ struct search {
 	struct kobjc_object *object;
 	/* The loader lists itself after some that a launch has loaded, and no other. */
 	bool has_passed_loader;
+	bool is_in_a_cycle;
 };
 
 static int read_if_wanted(struct dl_phdr_info *info, size_t size, void *data)
@@ -42,6 +43,9 @@ static int read_if_named(struct dl_phdr_info *info, size_t size, void *data)
 		!strcmp(basename(search->name), basename(info->dlpi_name)));
 }
 
+/* The sonames of pinned libraries that are in no cycle, and so lead back to none. */
+static struct kobjc_dict dead_ends = { .flags = KOBJC_DICT_TEXT };
+
 /* Directly or not. @seen has the names that have been followed. */
 static bool needs(const struct kobjc_object *object,
 		  const struct link_map *target, struct kobjc_dict *seen)
@@ -53,7 +57,8 @@ static bool needs(const struct kobjc_object *object,
 		if (entry->d_tag != DT_NEEDED)
 			continue;
 		search.name += entry->d_un.d_val;
-		if (!kobjc_dict_set(seen, search.name, seen) &&
+		if (!kobjc_dict_get(&dead_ends, search.name) &&
+		    !kobjc_dict_set(seen, search.name, seen) &&
 		    dl_iterate_phdr(read_if_named, &search) &&
 		    (search.object.link_map == target ||
 		     needs(&search.object, target, seen)))
@@ -62,13 +67,20 @@ static bool needs(const struct kobjc_object *object,
 	return false;
 }
 
-static bool is_in_a_cycle(const struct kobjc_object *object)
+/* Runs inside a walk, whose recursive lock guards dead_ends. */
+static int look_for_cycle(struct dl_phdr_info *info, size_t size, void *data)
 {
 	struct kobjc_dict seen = { .flags = KOBJC_DICT_TEXT };
-	bool found = needs(object, object->link_map, &seen);
+	struct search *search = data;
+	struct kobjc_object *object = search->object;
 
+	(void)info;
+	(void)size;
+	search->is_in_a_cycle = needs(object, object->link_map, &seen);
 	kobjc_dict_drain(&seen, NULL);
-	return found;
+	if (!search->is_in_a_cycle && object->soname)
+		kobjc_dict_set(&dead_ends, object->soname, &dead_ends);
+	return 1;
 }
 
 static bool is_permanent(const struct kobjc_object *object)
@@ -113,7 +125,8 @@ bool kobjc_object_pin(struct kobjc_object *object, const void *address)
 
 	if (!search.has_passed_loader || is_permanent(object))
 		return true;
-	if (is_in_a_cycle(object))
+	dl_iterate_phdr(look_for_cycle, &search);
+	if (search.is_in_a_cycle)
 		at_thread_exit(pin_late, search.wanted->l_name, address);
 	else
 		pin_now(search.wanted->l_name);
