@@ -17,8 +17,9 @@
 
 /* On GCC's runtime GNUstep allocates its own objects, each after a retain count. */
 #define GNUSTEP_HEADER_WORDS 2
-/* Each half of either word is zero, a count below 2^24, or a few flags. */
-#define NEVER_IN_HEADER 0xff000000ff000000
+#define MAX_RETAIN_COUNT 0xffffff
+/* The least capacity of the arrays of NSAutoreleasePool. */
+#define MIN_POOL_CAPACITY 32
 
 /* The most that malloc() adds to a request: its least size, and a useless rest. */
 #define MAX_ROUNDING 32
@@ -91,6 +92,19 @@ static bool lists_classes(struct census *census, const uint64_t *words,
 	return has_second_class && !has_ivars;
 }
 
+/* Up to Base 1.28 it is zero and a count, and in 1.31 a count and one flag. */
+static bool is_gnustep_header(const uint64_t *words, uint64_t size)
+{
+	uint64_t pool_size = (GNUSTEP_HEADER_WORDS + words[1]) * sizeof(*words);
+
+	if (words[0])
+		return words[0] <= MAX_RETAIN_COUNT && words[1] <= 1;
+	/* A pool's empty array has zero and its capacity, and then stale words. */
+	return words[1] < MIN_POOL_CAPACITY ||
+	       (words[1] <= MAX_RETAIN_COUNT &&
+		size - pool_size > MAX_ROUNDING);
+}
+
 static struct tally *instance_at(struct census *census, const uint64_t *words,
 				 uint64_t size, size_t index)
 {
@@ -99,7 +113,7 @@ static struct tally *instance_at(struct census *census, const uint64_t *words,
 	if (!node || tally_of(census, node)->isa_index != index ||
 	    size < index * sizeof(*words) + node->record->instance_size)
 		return NULL;
-	if (index ? (words[0] | words[1]) & NEVER_IN_HEADER :
+	if (index ? !is_gnustep_header(words, size) :
 		    lists_classes(census, words, size, node->record))
 		return NULL;
 	return tally_of(census, node);
