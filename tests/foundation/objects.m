@@ -117,6 +117,7 @@ TEST(pointer_arrays_keep_order_and_leak_nothing)
 {
 	Node *node = [Node new];
 
+	node.name = @"member";
 	for (NSPointerArray *list in @[
 		     [NSPointerArray weakObjectsPointerArray],
 		     [NSPointerArray strongObjectsPointerArray]
@@ -135,6 +136,8 @@ TEST(pointer_arrays_keep_order_and_leak_nothing)
 			   }),
 			   "NSRangeException");
 	}
+	node = nil;
+	CHECK_EVENTS("member");
 }
 
 /* The header does not tell ARC that the caller owns the result. */

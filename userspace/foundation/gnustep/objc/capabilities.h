@@ -111,6 +111,8 @@ static inline void kobjc_store_boxed(id *variable, id obj)
 
 #define objc_loadWeak kobjc_load_boxed
 #define objc_storeWeak kobjc_store_boxed
+/* It has retained a strong member already, and will release it only once. */
+#define objc_storeStrong(variable, obj) (*(variable) = (obj))
 
 #endif /* KOBJC_MOVES_WEAK_VARIABLES */
 #endif /* _OBJC_CAPABILITIES_H_ */
