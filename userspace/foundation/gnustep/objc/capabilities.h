@@ -89,7 +89,7 @@ static inline BOOL objc_create_block_classes_as_subclasses_of(Class root)
  * NSPointerArray moves its weak variables with realloc() and overwrites them,
  * unknown to the runtime. So there each holds the address of the real one.
  */
-#ifdef KOBJC_MOVES_WEAK_VARIABLES
+#ifdef KOBJC_BUILDING_POINTER_ARRAY
 
 static inline id kobjc_load_boxed(id *variable)
 {
@@ -114,5 +114,5 @@ static inline void kobjc_store_boxed(id *variable, id obj)
 /* It has retained a strong member already, and will release it only once. */
 #define objc_storeStrong(variable, obj) (*(variable) = (obj))
 
-#endif /* KOBJC_MOVES_WEAK_VARIABLES */
+#endif /* KOBJC_BUILDING_POINTER_ARRAY */
 #endif /* _OBJC_CAPABILITIES_H_ */
